@@ -1,0 +1,1 @@
+"""Language and models: parsing, embeddings, triggers, connectives, corpora and scoring."""

@@ -1,0 +1,135 @@
+"""The one type that passes from the parser to every model."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import ArrayLike, NDArray
+
+from eti_core.strings import Strings
+
+Indices = NDArray[np.int64]
+
+
+class Parses:
+    """A batch of whole parsed documents.
+
+    `sentences` and `entities` have the columns of the warehouse's tables of those names. The
+    properties lay all tokens of the batch end to end, and "token" below is an index into them.
+    """
+
+    def __init__(self, sentences: pa.Table, entities: pa.Table) -> None:
+        self.sentences = sentences.sort_by([("pmid", "ascending"), ("sentence_id", "ascending")])
+        self.entities = entities.sort_by([("pmid", "ascending"), ("entity_id", "ascending")])
+
+    @cached_property
+    def sentence_bounds(self) -> Indices:
+        """Row `i` of `sentences` holds the tokens from `bounds[i]` up to `bounds[i + 1]`."""
+        lengths = pc.list_value_length(self.sentences["heads"]).to_numpy()
+        return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
+
+    @cached_property
+    def sentence_rows(self) -> Indices:
+        """Each token's row in `sentences`."""
+        return np.repeat(np.arange(len(self.sentences)), np.diff(self.sentence_bounds))
+
+    @cached_property
+    def pmids(self) -> Indices:
+        return self._per_token("pmid")
+
+    @cached_property
+    def starts(self) -> Indices:
+        return self._flat("token_starts").to_numpy().astype(np.int64)
+
+    @cached_property
+    def ends(self) -> Indices:
+        return self._flat("token_ends").to_numpy().astype(np.int64)
+
+    @cached_property
+    def words(self) -> Strings:
+        tokens = np.arange(len(self.starts))
+        return Strings.encode(self.texts(tokens, tokens + 1))
+
+    @cached_property
+    def lemmas(self) -> Strings:
+        return Strings.encode(self._flat("lemmas"))
+
+    @cached_property
+    def tags(self) -> Strings:
+        return Strings.encode(self._flat("tags"))
+
+    @cached_property
+    def dependencies(self) -> Strings:
+        return Strings.encode(self._flat("dependencies"))
+
+    @cached_property
+    def heads(self) -> Indices:
+        """Each token's head token, or -1 for a root."""
+        heads = self._flat("heads").to_numpy()
+        return np.where(heads < 0, -1, heads + self.sentence_bounds[self.sentence_rows])
+
+    @cached_property
+    def entity_tokens(self) -> tuple[Indices, Indices]:
+        """The first token and the end token of each row of `entities`."""
+        return self.locate(*(self.entities[name].to_numpy() for name in ("pmid", "start_char", "end_char")))
+
+    def neighbours(self, distance: int) -> Indices:
+        """The token `distance` places after each one, or -1 where that is outside its sentence."""
+        tokens = np.arange(len(self.starts)) + distance
+        rows, bounds = self.sentence_rows, self.sentence_bounds
+        return np.where((bounds[rows] <= tokens) & (tokens < bounds[rows + 1]), tokens, -1)
+
+    def locate(self, pmids: ArrayLike, starts: ArrayLike, ends: ArrayLike) -> tuple[Indices, Indices]:
+        """The first token and the end token of those that each character span touches."""
+
+        def in_batch(pmids: ArrayLike, offsets: ArrayLike) -> Indices:
+            return (np.asarray(pmids, np.int64) << 32) + np.asarray(offsets, np.int64)
+
+        return (
+            np.searchsorted(in_batch(self.pmids, self.ends), in_batch(pmids, starts), side="right"),
+            np.searchsorted(in_batch(self.pmids, self.starts), in_batch(pmids, ends), side="left"),
+        )
+
+    def texts(self, first: Indices, end: Indices) -> list[str]:
+        """The text of each token range, which must lie within one sentence."""
+        rows = self.sentence_rows[first]
+        origins = self.sentences["start_char"].to_numpy()[rows]
+        cuts = rows.tolist(), (self.starts[first] - origins).tolist(), (self.ends[end - 1] - origins).tolist()
+        sentences = self.sentences["text"].to_pylist()
+        return [sentences[row][start:stop] for row, start, stop in zip(*cuts, strict=True)]
+
+    def mentions(self, id_column: str, first: Indices, end: Indices, **columns: pa.Array) -> pa.Table:
+        """A row for each token range, with further `columns`, numbered from 0 within each document.
+
+        The ranges come in the order in which they are to be numbered.
+        """
+        pmids = self.pmids[first]
+        return pa.table(
+            {
+                "pmid": pmids,
+                id_column: number_within(pmids),
+                "sentence_id": self._per_token("sentence_id")[first].astype(np.int32),
+                "start_char": self.starts[first].astype(np.int32),
+                "end_char": self.ends[end - 1].astype(np.int32),
+                "text": pa.array(self.texts(first, end), pa.string()),
+                **columns,
+            }
+        )
+
+    def select(self, pmids: Sequence[int]) -> "Parses":
+        """The same batch with only these documents."""
+        wanted = pc.field("pmid").isin(pa.array(pmids, pa.int64()))
+        return Parses(self.sentences.filter(wanted), self.entities.filter(wanted))
+
+    def _flat(self, column: str) -> pa.Array:
+        return self.sentences[column].combine_chunks().flatten()
+
+    def _per_token(self, column: str) -> Indices:
+        return self.sentences[column].to_numpy().astype(np.int64)[self.sentence_rows]
+
+
+def number_within(groups: Indices) -> NDArray[np.int32]:
+    """Count from 0 within each run of a sorted array."""
+    return (np.arange(len(groups)) - np.searchsorted(groups, groups)).astype(np.int32)

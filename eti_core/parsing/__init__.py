@@ -1,0 +1,1 @@
+"""From text to sentences, tokens, lemmas, tags, dependencies and entities."""

@@ -1,0 +1,1 @@
+"""Spark and storage: input readers, table schemas, stages and the warehouse."""

@@ -1,0 +1,1 @@
+"""Entry points: one script per spark-submit or torchrun job, and the `eti` command."""
