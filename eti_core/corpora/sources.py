@@ -1,0 +1,36 @@
+"""Who made the known corpora, and on what terms, for a bundle's manifest."""
+
+import re
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    credit: str = "unknown"
+    licence: str = "unknown"
+    part: str = ""
+
+
+MEDLINE = Source("Medline", "U.S. National Library of Medicine", "NLM's terms and conditions")
+
+_BY_FOLDER_NAME = {
+    "anatem": Source("AnatEM", "Pyysalo and Ananiadou 2013", "CC BY-SA 3.0"),
+    "bc2gm": Source("BC2GM", "BioCreative II", "public domain"),
+    "biodrb": Source("BioDRB", "Prasad et al. 2011", "no stated restriction"),
+    "cg": Source("Cancer Genetics 2013", "Pyysalo et al. 2013", "CC BY-SA 3.0"),
+    "craft": Source("CRAFT", "University of Colorado", "CC BY 3.0"),
+    "linnaeus": Source("LINNAEUS", "Gerner et al. 2010", "CC BY 4.0"),
+    "mlee": Source("MLEE", "Pyysalo et al. 2012", "CC BY-NC-SA 3.0"),
+}
+
+
+def identify(corpus: Path) -> Source:
+    """Recognise a corpus by the name of its folder or the nearest one above, as in `MLEE-1.0.2/train`."""
+    folders = corpus.resolve().parts
+    for depth in reversed(range(len(folders))):
+        for word in re.findall(r"[a-z0-9]+", folders[depth].lower()):
+            if word in _BY_FOLDER_NAME:
+                return replace(_BY_FOLDER_NAME[word], part="/".join(folders[depth + 1 :]))
+    return Source(folders[-1])

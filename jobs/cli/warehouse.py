@@ -1,0 +1,5 @@
+"""Commands that fill and query a warehouse."""
+
+import typer
+
+app = typer.Typer()
