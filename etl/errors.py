@@ -1,0 +1,28 @@
+"""Failures of the surroundings, as errors that a user can read."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import EX_TEMPFAIL
+
+from botocore.exceptions import BotoCoreError, ClientError
+
+from eti_core.errors import EtiError
+
+
+class TryLater(EtiError):
+    """A problem that may pass by itself, such as a server that is down or a warehouse that is in use."""
+
+    exit_code = EX_TEMPFAIL
+
+
+def one_line(error: object) -> str:
+    return " ".join(str(error).split())
+
+
+@contextmanager
+def storage_errors() -> Iterator[None]:
+    """Report a full disk, a missing permission or a failing S3 without a trace."""
+    try:
+        yield
+    except (OSError, BotoCoreError, ClientError) as error:
+        raise EtiError(f"Storage failed: {one_line(error)}") from error

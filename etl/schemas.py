@@ -1,0 +1,270 @@
+"""Every table of the warehouse, declared once.
+
+The Parquet files, PostgreSQL's DDL and docs/tables.md all derive from these declarations. They are
+part of the stored format: a change of name, type or order needs a new format version.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pyarrow as pa
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: pa.DataType
+    description: str
+    nullable: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    row: str
+    """What one row stands for."""
+    key: tuple[str, ...]
+    """The columns that identify a row, where any do."""
+    columns: tuple[Column, ...]
+
+    @cached_property
+    def schema(self) -> pa.Schema:
+        return pa.schema(pa.field(column.name, column.type, column.nullable) for column in self.columns)
+
+    def conform(self, rows: pa.Table) -> pa.Table:
+        """Give rows the declared order and types. A nullable column that they lack is null."""
+        if unknown := set(rows.column_names) - set(self.schema.names):
+            raise ValueError(f"{self.name} has no column {', '.join(sorted(unknown))}")
+        for column in self.columns:
+            if column.nullable and column.name not in rows.column_names:
+                rows = rows.append_column(column.name, pa.nulls(len(rows), column.type))
+        return rows.select(self.schema.names).cast(self.schema)
+
+
+def _records(**fields: pa.DataType) -> pa.DataType:
+    return pa.list_(pa.struct(fields))
+
+
+INT, TEXT, FLAG = pa.int32(), pa.string(), pa.bool_()
+INTS, TEXTS = pa.list_(INT), pa.list_(TEXT)
+SPANS = _records(start_char=INT, end_char=INT)
+
+PMID = Column("pmid", pa.int64(), "The citation's PubMed identifier.")
+SENTENCE_ID = Column("sentence_id", INT, "The sentence that holds it.")
+CONFIDENCE = Column("confidence", pa.float32(), "The model's confidence, from 0 to 1.")
+SENSE = Column("sense", TEXT, "The type of discourse relation, such as Cause or Contrast.", nullable=True)
+SUBSENSE = Column("subsense", TEXT, "The finer sense, which gives the direction.", nullable=True)
+NEGATED = Column("negated", FLAG, "Whether the text denies it.")
+SPECULATED = Column("speculated", FLAG, "Whether the text only suggests it.")
+
+
+def _numbered(name: str) -> Column:
+    return Column(name, INT, "Counts from 0 within the citation.")
+
+
+def _span(what: str) -> tuple[Column, ...]:
+    return (
+        Column("start_char", INT, f"Where {what} starts."),
+        Column("end_char", INT, f"Where {what} ends, exclusive."),
+        Column("text", TEXT, "The text between the two offsets."),
+    )
+
+
+DOCUMENTS = Table(
+    "documents",
+    "current citation",
+    ("pmid",),
+    (
+        PMID,
+        Column("version", INT, "The citation's highest version that is not deleted."),
+        Column("title", TEXT, "The title, or the empty string."),
+        Column("abstract", TEXT, "The abstract, a section to a line, without labels; or the empty string."),
+        Column(
+            "sections",
+            _records(start_char=INT, end_char=INT, label=TEXT, category=TEXT),
+            "The labelled parts of a structured abstract.",
+        ),
+        Column("year", INT, "The year of publication.", nullable=True),
+        Column("journal", TEXT, "The journal's title or, for a chapter, the book's.", nullable=True),
+        Column("languages", TEXTS, "The article's languages, in NLM's three-letter codes."),
+        Column("doi", TEXT, "The article's DOI.", nullable=True),
+        Column("pmcid", TEXT, "The article's identifier in PubMed Central.", nullable=True),
+        Column("publication_types", TEXTS, "Such as Journal Article or Review."),
+        Column(
+            "mesh_terms",
+            _records(id=TEXT, name=TEXT, major=FLAG, qualifiers=TEXTS),
+            "MeSH headings. `major` is true if the heading or one of its qualifiers is a major topic.",
+        ),
+        Column("chemicals", _records(id=TEXT, name=TEXT), "Indexed substances, with their MeSH identifiers."),
+        Column("retracted", FLAG, "Whether NLM marks the article as retracted."),
+        Column("source_file", TEXT, "The input that first gave the citation its present content."),
+    ),
+)
+
+SENTENCES = Table(
+    "sentences",
+    "sentence",
+    ("pmid", "sentence_id"),
+    (
+        PMID,
+        _numbered("sentence_id"),
+        *_span("the sentence"),
+        Column("section", TEXT, "The label of its section, as written.", nullable=True),
+        Column(
+            "section_category",
+            TEXT,
+            "TITLE, or NLM's BACKGROUND, OBJECTIVE, METHODS, RESULTS, CONCLUSIONS or UNASSIGNED.",
+            nullable=True,
+        ),
+        Column("token_starts", INTS, "Where each token starts."),
+        Column("token_ends", INTS, "Where each token ends, exclusive."),
+        Column("lemmas", TEXTS, "Each token's dictionary form."),
+        Column("tags", TEXTS, "Each token's Penn Treebank part of speech."),
+        Column("heads", INTS, "Each token's head, as an index from 0 in the sentence; -1 for the root."),
+        Column("dependencies", TEXTS, "Each token's relation to its head."),
+    ),
+)
+
+ENTITIES = Table(
+    "entities",
+    "mention of an entity",
+    ("pmid", "entity_id"),
+    (
+        PMID,
+        _numbered("entity_id"),
+        SENTENCE_ID,
+        *_span("the mention"),
+        Column("type", TEXT, "Such as Gene_or_gene_product or Cell."),
+        Column("long_form", TEXT, "What it abbreviates, where the abstract says.", nullable=True),
+    ),
+)
+
+TRIGGERS = Table(
+    "triggers",
+    "word or phrase that states an event",
+    ("pmid", "trigger_id"),
+    (
+        PMID,
+        _numbered("trigger_id"),
+        SENTENCE_ID,
+        *_span("the trigger"),
+        Column("type", TEXT, "The type of event, such as Positive_regulation."),
+        CONFIDENCE,
+    ),
+)
+
+EVENTS = Table(
+    "events",
+    "event",
+    ("pmid", "event_id"),
+    (
+        PMID,
+        _numbered("event_id"),
+        Column("event_key", TEXT, "A hash of the event's content, which survives a new extraction."),
+        Column("trigger_id", INT, "The trigger that states it."),
+        SENTENCE_ID,
+        Column("type", TEXT, "The type of event."),
+        Column("trigger", TEXT, "The trigger's text."),
+        Column("theme", TEXT, "What it happens to; several are joined by `; `.", nullable=True),
+        Column("cause", TEXT, "What brings it about; several are joined by `; `.", nullable=True),
+        NEGATED,
+        SPECULATED,
+        CONFIDENCE,
+    ),
+)
+
+ARGUMENTS = Table(
+    "arguments",
+    "role in an event",
+    (),
+    (
+        PMID,
+        Column("event_id", INT, "The event that has the role."),
+        Column("role", TEXT, "Such as Theme, Cause or Site."),
+        Column("entity_id", INT, "The entity that fills the role, unless an event does.", nullable=True),
+        Column("argument_event_id", INT, "The event that fills it, unless an entity does.", nullable=True),
+    ),
+)
+
+RELATIONS = Table(
+    "relations",
+    "regulation, flattened",
+    (),
+    (
+        PMID,
+        Column("event_id", INT, "The regulation event that it comes from."),
+        SENTENCE_ID,
+        Column("subject", TEXT, "What regulates.", nullable=True),
+        Column("subject_type", TEXT, "The subject's type.", nullable=True),
+        Column("sign", INT, "1 if it promotes, -1 if it inhibits, 0 if the text does not say."),
+        Column("object", TEXT, "What is regulated.", nullable=True),
+        Column("object_type", TEXT, "The object's type.", nullable=True),
+        Column("process", TEXT, "The process of the object that is regulated.", nullable=True),
+        NEGATED,
+        SPECULATED,
+        CONFIDENCE,
+    ),
+)
+
+CONNECTIVES = Table(
+    "connectives",
+    "discourse connective",
+    ("pmid", "connective_id"),
+    (
+        PMID,
+        _numbered("connective_id"),
+        SENTENCE_ID,
+        *_span("its first part"),
+        Column("spans", SPANS, "All of its parts, such as the two of `not only … but also`."),
+        CONFIDENCE,
+        SENSE,
+        SUBSENSE,
+        Column("arg1_spans", SPANS, "The argument that the connective points back to.", nullable=True),
+        Column("arg2_spans", SPANS, "The argument that the connective is attached to.", nullable=True),
+    ),
+)
+
+EVENT_LINKS = Table(
+    "event_links",
+    "pair of events that a connective relates",
+    (),
+    (
+        PMID,
+        Column("connective_id", INT, "The connective that relates them."),
+        SENSE,
+        SUBSENSE,
+        Column("arg1_event_id", INT, "The event in its first argument."),
+        Column("arg2_event_id", INT, "The event in its second argument."),
+    ),
+)
+
+CHANGES = Table(
+    "changes",
+    "citation that a run added, revised or deleted",
+    (),
+    (
+        PMID,
+        Column("change", TEXT, "`added`, `revised` or `deleted`."),
+        Column("run_id", INT, "The run that made the change. Runs count from 1."),
+        Column("applied_at", pa.timestamp("us", "UTC"), "When the run applied it."),
+    ),
+)
+
+REJECTS = Table(
+    "rejects",
+    "record that could not be used",
+    (),
+    (
+        Column("pmid", pa.int64(), "The record's PMID, if it has a valid one.", nullable=True),
+        Column("source_file", TEXT, "The input that held it."),
+        Column("reason", TEXT, "Where it is in that file, and what is wrong with it."),
+    ),
+)
+
+PARSED = (SENTENCES, ENTITIES)
+EXTRACTED = (TRIGGERS, EVENTS, ARGUMENTS, RELATIONS, CONNECTIVES, EVENT_LINKS)
+BLOCKED = (DOCUMENTS, *PARSED, *EXTRACTED)
+"""The tables that describe current citations, and are filed by block of PMIDs."""
+LOGS = (CHANGES, REJECTS)
+"""The tables that only grow."""
+TABLES = (*BLOCKED, *LOGS)

@@ -1,0 +1,125 @@
+"""One way to files on disk and on S3, for the driver and the executors alike."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
+
+import pyarrow as pa
+from botocore.exceptions import BotoCoreError, ClientError
+from pyarrow import fs
+
+from eti_core.errors import EtiError
+from etl.errors import one_line
+
+
+@dataclass(frozen=True)
+class Storage:
+    """A folder or an S3 prefix. Its methods take paths within it, and it can be sent to executors."""
+
+    filesystem: fs.FileSystem
+    root: str
+
+    @classmethod
+    def at(cls, location: str | Path) -> "Storage":
+        """Open a path, a `file://` URL or an `s3://` URL, which need not exist yet."""
+        scheme, is_url, rest = str(location).partition("://")
+        if not is_url:
+            return cls(fs.LocalFileSystem(), Path(location).expanduser().resolve().as_posix())
+        if scheme == "file":
+            return cls.at(url2pathname(urlsplit(str(location)).path))
+        if scheme == "s3":
+            return cls(_s3_filesystem(bucket=rest.partition("/")[0]), rest.rstrip("/"))
+        raise EtiError(f"Cannot use {scheme}:// here. Give a path, or a URL with s3:// or file://.")
+
+    def __str__(self) -> str:
+        return self.root if self.is_local else f"s3://{self.root}"
+
+    @property
+    def is_local(self) -> bool:
+        return isinstance(self.filesystem, fs.LocalFileSystem)
+
+    def path(self, name: str) -> str:
+        """The name as `filesystem` knows it."""
+        return f"{self.root}/{name}" if name else self.root
+
+    def size(self, name: str) -> int | None:
+        """A file's length in bytes, or None if there is no such file."""
+        info = self.filesystem.get_file_info(self.path(name))
+        return info.size if info.is_file else None
+
+    def names(self, folder: str = "") -> list[str]:
+        """What a folder holds, if it exists."""
+        selector = fs.FileSelector(self.path(folder), allow_not_found=True)
+        return sorted(info.base_name for info in self.filesystem.get_file_info(selector))
+
+    def open(self, name: str) -> pa.NativeFile:
+        return self.filesystem.open_input_file(self.path(name))
+
+    def read(self, name: str) -> bytes | None:
+        try:
+            with self.open(name) as file:
+                return file.read()
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def create(self, name: str) -> pa.NativeFile:
+        """Open a file for writing. A failure leaves it short, so write under staging and then `move`."""
+        self._make_parent(name)
+        return self.filesystem.open_output_stream(self.path(name), compression=None)
+
+    def write(self, name: str, content: bytes) -> None:
+        with self.create(name) as file:
+            file.write(content)
+
+    def move(self, source: str, target: str) -> None:
+        """Replace `target` in one step: a reader sees the old file or the new one."""
+        self._make_parent(target)
+        self.filesystem.move(self.path(source), self.path(target))
+
+    def delete(self, name: str) -> None:
+        if self.size(name) is not None:
+            self.filesystem.delete_file(self.path(name))
+
+    def discard(self, folder: str) -> None:
+        """Remove a folder of leftovers, as far as possible: a dead run's tasks may still be writing there."""
+        if self.is_local:
+            shutil.rmtree(self.path(folder), ignore_errors=True)
+        else:
+            self.filesystem.delete_dir_contents(self.path(folder), missing_dir_ok=True)
+
+    def sync(self, name: str) -> None:
+        """Make a file, or a folder's list of files, outlast a power cut. On S3 it already does."""
+        if self.is_local:
+            descriptor = os.open(self.path(name), os.O_RDONLY)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
+
+    def _make_parent(self, name: str) -> None:
+        if self.is_local:
+            Path(self.path(name)).parent.mkdir(parents=True, exist_ok=True)
+
+
+def s3_client(**config: Any) -> Any:
+    """A boto3 client with the standard AWS settings."""
+    import boto3  # Slow to import, and a warehouse on disk never needs it.
+    from botocore.config import Config
+
+    return boto3.Session().client("s3", config=Config(retries={"mode": "standard"}, **config))
+
+
+def _s3_filesystem(bucket: str) -> fs.S3FileSystem:
+    # pyarrow finds credentials by itself, but only boto3 reads an endpoint from every standard place.
+    try:
+        client = s3_client()
+        region = client.head_bucket(Bucket=bucket).get("BucketRegion") or client.meta.region_name
+    except (BotoCoreError, ClientError) as error:
+        raise EtiError(f"Cannot open the S3 bucket '{bucket}': {one_line(error)}") from error
+    endpoint = client.meta.endpoint_url
+    is_aws = urlsplit(endpoint).hostname.endswith(".amazonaws.com") and ".vpce." not in endpoint
+    return fs.S3FileSystem(region=region, endpoint_override=None if is_aws else endpoint)

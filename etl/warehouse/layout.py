@@ -1,0 +1,45 @@
+"""Where everything lies within a warehouse. These names are part of the stored format."""
+
+from uuid import uuid4
+
+from etl.schemas import BLOCKED, CHANGES, REJECTS, Table
+
+STATE = "_state"
+MANIFEST = f"{STATE}/warehouse.json"
+JOURNAL = f"{STATE}/journal.json"
+LOCK = f"{STATE}/lock"
+MODELS = f"{STATE}/models"
+RUNS = f"{STATE}/runs"
+STAGING = f"{STATE}/staging"
+
+
+def block_file(table: Table, block: int) -> str:
+    return f"{table.name}/block-{block:06d}.parquet"
+
+
+def ledger_file(block: int) -> str:
+    return f"{STATE}/ledger/block-{block:06d}.parquet"
+
+
+def changes_file(run_id: int, revision: int) -> str:
+    return f"{CHANGES.name}/run-{run_id:06d}-{revision:06d}.parquet"
+
+
+def rejects_file(input_number: int) -> str:
+    return f"{REJECTS.name}/input-{input_number:06d}.parquet"
+
+
+def run_file(run_id: int) -> str:
+    return f"{RUNS}/{run_id:06d}.json"
+
+
+def first_file(table: Table) -> str:
+    """The file that a table has even without rows, so that `TABLE/*.parquet` always matches."""
+    if table in BLOCKED:
+        return block_file(table, 0)
+    return changes_file(0, 0) if table == CHANGES else rejects_file(0)
+
+
+def new_staging_folder() -> str:
+    """A folder for one attempt at one task, which no retry or speculative twin shares."""
+    return f"{STAGING}/{uuid4().hex}"
