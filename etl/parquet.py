@@ -124,7 +124,7 @@ class Writer(ExitStack):
             self._flush()
 
     def finish(self) -> Written | None:
-        """Close the file. pyarrow closes one after a failure too, so only this result shows that it is whole."""
+        """Close the file. pyarrow closes it after a failure too, so only this shows that it is whole."""
         self._flush()
         self.close()
         return Written(self._path, self._rows) if self._rows else None

@@ -54,9 +54,9 @@ def check_java() -> None:
     install = (
         "brew install --cask temurin@17" if sys.platform == "darwin" else "apt install default-jre-headless"
     )
+    place = f"JAVA_HOME ({home})" if home else "PATH"
     raise EtiError(
-        f"Spark needs Java {JAVA_VERSION} or later, and {f'JAVA_HOME ({home})' if home else 'PATH'} has {found}. "
-        f"Install it with `{install}`."
+        f"Spark needs Java {JAVA_VERSION} or later, and {place} has {found}. Install it: {install}"
     )
 
 
