@@ -1,0 +1,9 @@
+"""Word embeddings from a neural language model, after Zhou et al. (2014), section 2.3.
+
+Only `network` and `training` need torch.
+"""
+
+MODEL = "embeddings"
+VECTORS_FILE = "vectors.txt.gz"
+# Covers `vocabulary.normalize`, which decides the row that a word is given.
+FEATURE_VERSION = 1

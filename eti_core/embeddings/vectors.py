@@ -1,0 +1,29 @@
+"""Trained embeddings, for the models that use them."""
+
+from collections.abc import Sequence
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eti_core.bundle import Bundle
+from eti_core.embeddings import FEATURE_VERSION, MODEL, VECTORS_FILE
+from eti_core.embeddings.vocabulary import Vocabulary
+from eti_core.embeddings.word2vec import read_word2vec
+from eti_core.strings import Strings
+
+
+class Embeddings:
+    """A vector for each entry of a vocabulary of stems and placeholders."""
+
+    def __init__(self, entries: Sequence[str], vectors: NDArray[np.float32]) -> None:
+        self.vocabulary = Vocabulary(entries)
+        self.vectors = vectors
+
+    @classmethod
+    def load(cls, bundle: Bundle) -> Self:
+        return cls(*read_word2vec(bundle.folder(MODEL, FEATURE_VERSION) / VECTORS_FILE))
+
+    def lookup(self, words: Strings) -> NDArray[np.float32]:
+        """A row for each word as written."""
+        return self.vectors[self.vocabulary.ids(words)]

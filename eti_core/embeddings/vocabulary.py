@@ -1,0 +1,36 @@
+"""From words as written to rows of the embedding table (Zhou et al. 2014, section 3.1)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from Stemmer import Stemmer
+
+from eti_core.strings import Strings
+
+NUMBER, UNUSUAL, UNKNOWN = PLACEHOLDERS = ("NUMBER", "UNUSUAL", "UNKNOWN")
+
+# Porter's original algorithm is frozen. Snowball's "english" changes between releases, and
+# would strand stored vectors.
+_PORTER = Stemmer("porter")
+
+
+def normalize(word: str) -> str:
+    """A word's lowercased stem, or the placeholder for one that starts with a digit or a symbol."""
+    if word[:1].isdigit():
+        return NUMBER
+    if not word[:1].isalpha():
+        return UNUSUAL
+    # Stemming the shortest words would turn `as` into `a`, and `s` into nothing.
+    return word.lower() if len(word) <= 2 else _PORTER.stemWord(word.lower())
+
+
+class Vocabulary:
+    def __init__(self, entries: Sequence[str]) -> None:
+        self.entries = list(entries)
+        self._ids = {entry: number for number, entry in enumerate(entries)}
+
+    def ids(self, words: Strings) -> NDArray[np.int32]:
+        """The id of each word as written. All rare words share that of `UNKNOWN`."""
+        unknown = self._ids[UNKNOWN]
+        return words.apply(lambda word: self._ids.get(normalize(word), unknown), np.int32)
