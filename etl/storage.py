@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -28,7 +28,7 @@ class Storage:
         """Open a path, a `file://` URL or an `s3://` URL, which need not exist yet."""
         scheme, is_url, rest = str(location).partition("://")
         if not is_url:
-            return cls(fs.LocalFileSystem(), Path(location).expanduser().resolve().as_posix())
+            return cls(fs.LocalFileSystem(), os.path.normpath(Path(location).expanduser().absolute()))
         if scheme == "file":
             return cls.at(url2pathname(urlsplit(str(location)).path))
         if scheme == "s3":
@@ -37,6 +37,17 @@ class Storage:
 
     def __str__(self) -> str:
         return self.root if self.is_local else f"s3://{self.root}"
+
+    def __truediv__(self, name: str) -> "Storage":
+        return replace(self, root=self.path(name))
+
+    @property
+    def parent(self) -> "Storage":
+        return replace(self, root=self.root.rpartition("/")[0])
+
+    @property
+    def name(self) -> str:
+        return self.root.rpartition("/")[2]
 
     @property
     def is_local(self) -> bool:
@@ -56,6 +67,12 @@ class Storage:
         selector = fs.FileSelector(self.path(folder), allow_not_found=True)
         return sorted(info.base_name for info in self.filesystem.get_file_info(selector))
 
+    def files(self) -> list[str]:
+        """The paths of all files within it, at any depth."""
+        selector = fs.FileSelector(self.root, allow_not_found=True, recursive=True)
+        found = self.filesystem.get_file_info(selector)
+        return sorted(info.path.removeprefix(f"{self.root}/") for info in found if info.is_file)
+
     def open(self, name: str) -> pa.NativeFile:
         return self.filesystem.open_input_file(self.path(name))
 
@@ -74,6 +91,10 @@ class Storage:
     def write(self, name: str, content: bytes) -> None:
         with self.create(name) as file:
             file.write(content)
+
+    def copy(self, name: str, storage: "Storage", target: str) -> None:
+        with self.open(name) as original, storage.create(target) as copy:
+            shutil.copyfileobj(original, copy, 4 << 20)
 
     def move(self, source: str, target: str) -> None:
         """Replace `target` in one step: a reader sees the old file or the new one."""
@@ -110,7 +131,7 @@ def s3_client(**config: Any) -> Any:
     import boto3  # Slow to import, and a warehouse on disk never needs it.
     from botocore.config import Config
 
-    return boto3.Session().client("s3", config=Config(retries={"mode": "standard"}, **config))
+    return boto3.client("s3", config=Config(retries={"mode": "standard"}, **config))
 
 
 def _s3_filesystem(bucket: str) -> fs.S3FileSystem:

@@ -1,0 +1,79 @@
+"""Input files, and how they reach the executors."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Protocol
+
+from eti_core.errors import EtiError
+from etl.readers import FORMATS, reader_for
+from etl.storage import Storage
+
+SAMPLE = Path(__file__).with_name("invented-sample.xml")
+CHUNK_BYTES = 4 << 20
+
+
+class Source(Protocol):
+    """An input that the driver can reach."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def baseline(self) -> bool:
+        """Whether a feed lists it as part of a baseline."""
+
+    def md5(self) -> str: ...
+
+    def deliver(self, storage: Storage, path: str) -> str:
+        """Copy it into the warehouse, the one place that executors are sure to see, and return its MD5."""
+
+
+@dataclass(frozen=True)
+class InputFile:
+    folder: Storage
+    name: str
+    baseline: bool = False
+
+    def md5(self) -> str:
+        with self.folder.open(self.name) as file:
+            return hashlib.file_digest(file, lambda: hashlib.md5(usedforsecurity=False)).hexdigest()
+
+    def deliver(self, storage: Storage, path: str) -> str:
+        with self.folder.open(self.name) as file:
+            return copy_with_md5(file, storage, path)
+
+
+def copy_with_md5(file: IO[bytes], storage: Storage, path: str) -> str:
+    digest = hashlib.md5(usedforsecurity=False)
+    with storage.create(path) as copy:
+        while chunk := file.read(CHUNK_BYTES):
+            digest.update(chunk)
+            copy.write(chunk)
+    return digest.hexdigest()
+
+
+def find_inputs(locations: Iterable[str | Path]) -> list[InputFile]:
+    """The files that were named, in that order. A folder gives those within it, in order of their paths."""
+    return [file for location in locations for file in _files_at(str(location))]
+
+
+def _files_at(location: str) -> Iterator[InputFile]:
+    place = Storage.at(location)
+    if place.size("") is not None:
+        if not reader_for(place.name):
+            raise EtiError(f"Cannot tell the format of {location} from its name. ETI reads {FORMATS}.")
+        yield InputFile(place.parent, place.name)
+        return
+    paths = place.files()
+    inputs = [path for path in paths if reader_for(path) and "/." not in f"/{path}"]
+    if not inputs:
+        raise EtiError(
+            f"{location} holds no file that ETI reads ({FORMATS})."
+            if paths
+            else f"Found no file at {location}."
+        )
+    for path in inputs:
+        file = place / path
+        yield InputFile(file.parent, file.name)
