@@ -89,6 +89,10 @@ class Manifest(Stored):
         last_block = first_block if last_block is None else last_block
         return range(first_block * self.block_size, (last_block + 1) * self.block_size)
 
+    def entries(self, block: int) -> int:
+        """The length of a block's ledger."""
+        return sum(tally.entries for tally in self.blocks[block].tallies) if block in self.blocks else 0
+
     def rows(self, table: Table) -> int:
         if table in BLOCKED:
             return sum(block.rows.get(table.name, 0) for block in self.blocks.values())

@@ -26,8 +26,8 @@ class Warehouse:
     """Where the files that a transaction has rewritten lie until it commits."""
 
     @classmethod
-    def open(cls, location: str | Path) -> "Warehouse":
-        storage = Storage.at(location)
+    def open(cls, location: str | Path | Storage) -> "Warehouse":
+        storage = location if isinstance(location, Storage) else Storage.at(location)
         manifest = load(Manifest, storage, layout.MANIFEST)
         if storage.size(layout.JOURNAL) is not None:
             raise TryLater(
@@ -37,6 +37,11 @@ class Warehouse:
         if manifest is None:
             raise no_warehouse(storage)
         return cls(storage, manifest)
+
+    def check_unchanged(self) -> None:
+        """Readers take no lock. After reading, this tells them that all they saw was of one commit."""
+        if Warehouse.open(self.storage).manifest.commits != self.manifest.commits:
+            raise TryLater(f"{self.storage} was updated while it was being read. Try again.")
 
     def blocks(self, table: Table) -> list[int]:
         """The blocks in which a table has rows."""
@@ -62,10 +67,11 @@ class Warehouse:
                 self.storage, self._locate(layout.block_file(table, block)), wanted, columns
             )
 
-    def ledger(self, block: int) -> pa.Table:
-        if block not in self.manifest.blocks:
-            return LEDGER.empty_table()
-        return parquet.gather(parquet.scan(self.storage, self._locate(layout.ledger_file(block))), LEDGER)
+    def ledger(self, block: int, wanted: range | None = None) -> pa.Table:
+        path = self._locate(layout.ledger_file(block))
+        return parquet.gather(
+            parquet.scan(self.storage, path, wanted) if block in self.manifest.blocks else (), LEDGER
+        )
 
     def _locate(self, path: str) -> str:
         return self.staged.get(path) or path

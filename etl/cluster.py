@@ -1,0 +1,82 @@
+"""Running a stage's tasks on Spark."""
+
+import pickle
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+import pyarrow as pa
+
+from eti_core.errors import EtiError
+from etl.errors import one_line, storage_errors
+from etl.progress import progress_bar
+from etl.tasks import R, T
+
+if TYPE_CHECKING:
+    from pyspark import Accumulator
+    from pyspark.sql import SparkSession
+
+USER_ERROR = "ETI task failed: "
+
+
+class SparkCluster:
+    """Starts Spark on first use, so that a run with nothing to do never does."""
+
+    @cached_property
+    def spark(self) -> "SparkSession":
+        from etl.spark import spark_session
+
+        return spark_session()
+
+    @property
+    def cores(self) -> int:
+        return self.spark.sparkContext.defaultParallelism
+
+    def run(self, label: str, function: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
+        """Spark keeps the result of one attempt at each task, and only that attempt's files are ever used."""
+        from py4j.protocol import Py4JError
+        from pyspark.errors import PySparkException
+
+        context = self.spark.sparkContext
+        context.setJobDescription(label)
+        done = context.accumulator(0)
+        numbers = self.spark.range(len(tasks), numPartitions=len(tasks))
+        results = numbers.mapInArrow(partial(_run_tasks, function, tasks, done), "result binary")
+        with progress_bar(label, len(tasks), lambda: done.value):
+            try:
+                return [pickle.loads(row.result) for row in results.collect()]
+            except (PySparkException, Py4JError) as error:
+                if message := _explain(str(error)):
+                    raise EtiError(message) from error
+                raise
+
+
+def _run_tasks(
+    function: Callable[[T], object],
+    tasks: Sequence[T],
+    done: "Accumulator[int]",
+    batches: Iterator[pa.RecordBatch],
+) -> Iterator[pa.RecordBatch]:
+    for batch in batches:
+        for number in batch["id"].to_pylist():
+            try:
+                with storage_errors():
+                    result = function(tasks[number])
+            except EtiError as error:
+                # Spark must see a failure to retry the task, and hands the driver nothing but text.
+                raise RuntimeError(USER_ERROR + one_line(error)) from None
+            done.add(1)
+            yield pa.record_batch({"result": [pickle.dumps(result)]})
+
+
+def _explain(failure: str) -> str | None:
+    """One line for a failed job, unless it is a fault of ours, whose trace is then needed."""
+    if found := re.search(f"RuntimeError: {USER_ERROR}(.*)", failure):
+        return found[1]
+    if found := re.search(r"ModuleNotFoundError: (.*)", failure):
+        return f"The executors' Python lacks ETI or something that it needs: {found[1]}."
+    if "Traceback (most recent call last)" in failure:
+        return None
+    cause = re.search(r"(?:Exception|Error): (.*)", failure)
+    return f"Spark failed: {cause[1] if cause else one_line(failure):.300}"

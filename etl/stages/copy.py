@@ -1,0 +1,84 @@
+"""Copying a warehouse into other blocks, with its parses, its ledger and its history."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from eti_core.errors import EtiError
+from etl import parquet
+from etl.schemas import BLOCKED, Table
+from etl.storage import Storage
+from etl.tasks import Cluster
+from etl.warehouse import block_sizes, layout
+from etl.warehouse.edits import BlockEdit, BlockEditor
+from etl.warehouse.ledger import LEDGER
+from etl.warehouse.manifest import Manifest
+from etl.warehouse.run import Run, last_run, start_run
+from etl.warehouse.snapshot import Warehouse
+
+
+def copy(cluster: Cluster, source: Warehouse, target: Storage, block_size: int) -> Run:
+    """The copy is the source's next commit, so a database that follows the source can follow it instead."""
+    previous = last_run(source.storage)
+    with start_run(target, "copy", create=True, after_run=previous.id if previous else 0) as run:
+        if run.manifest.commits:
+            if (run.manifest.commits[:-1], run.manifest.block_size) == (source.manifest.commits, block_size):
+                return run  # This very copy was interrupted in its commit, which has now been finished.
+            raise EtiError(f"{target} is a warehouse already. Name a new folder for the copy.")
+        with run.transaction() as transaction, run.timing("copy"):
+            commits = [*source.manifest.commits, *transaction.manifest.commits]
+            changed = {"commits": commits, "block_size": block_size, "blocks": {}}
+            transaction.manifest = source.manifest.model_copy(update=changed)
+            for path in _unblocked_files(source):
+                transaction.copy_in(source.storage, path, path)
+            if stretches := list(_stretches(source.manifest, block_size)):
+                task = partial(_copy_stretch, source, transaction.warehouse)
+                for edits in cluster.run("Copying blocks", task, stretches):
+                    transaction.edit(edits)
+            block_sizes.check_room(transaction.manifest, dict.fromkeys(transaction.manifest.blocks, 0))
+            source.check_unchanged()
+    return run
+
+
+def _unblocked_files(source: Warehouse) -> list[str]:
+    models = source.manifest.models.files if source.manifest.models else []
+    return [
+        *(log.path for log in source.manifest.logs),
+        *(f"{layout.MODELS}/{name}" for name in models),
+        *(f"{layout.RUNS}/{name}" for name in source.storage.names(layout.RUNS)),
+    ]
+
+
+def _stretches(source: Manifest, block_size: int) -> Iterator[range]:
+    """Ranges of PMIDs that cover the source's blocks, and that end where new blocks do."""
+    end = 0
+    for block in sorted(source.blocks):
+        pmids = source.pmids(block)
+        start, stop = pmids.start // block_size * block_size, -(-pmids.stop // block_size) * block_size
+        if stop > end:
+            yield range(max(start, end), stop)
+            end = stop
+
+
+def _copy_stretch(source: Warehouse, target: Warehouse, pmids: range) -> list[BlockEdit]:
+    old, new = source.manifest, target.manifest
+    blocks = [
+        b for b in sorted(old.blocks) if old.pmids(b).start < pmids.stop and pmids.start < old.pmids(b).stop
+    ]
+
+    def rows_of(table: Table) -> Iterator[pa.Table]:
+        for block in blocks:
+            yield from source.scan(table, block, pmids)
+
+    cursors = {table: parquet.Cursor(rows_of(table)) for table in BLOCKED}
+    ledger = parquet.Cursor(source.ledger(block, pmids) for block in blocks)
+    folder, edits = layout.new_staging_folder(), []
+    while (ahead := ledger.peek()) is not None:
+        block = int(ahead[0] // new.block_size)
+        editor, end = BlockEditor(target, block, folder), new.pmids(block).stop
+        for table, cursor in cursors.items():
+            editor.replace(table, np.empty(0, np.int64), cursor.until(end))
+        edits.append(editor.finish(parquet.gather(ledger.until(end), LEDGER)))
+    return edits

@@ -1,0 +1,153 @@
+"""Ingest: input files in, `documents`, `changes`, `rejects` and the ledger out."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from eti_core.errors import EtiError
+from etl import parquet
+from etl.inputs import Source
+from etl.schemas import CHANGES, DOCUMENTS, REJECTS
+from etl.stages.read import Delivery, Reading, read_input
+from etl.tasks import Cluster, share_blocks
+from etl.warehouse import block_sizes, layout
+from etl.warehouse.edits import BlockEdit, BlockEditor
+from etl.warehouse.manifest import Input
+from etl.warehouse.ranks import NlmFile, rank_of
+from etl.warehouse.snapshot import Warehouse
+from etl.warehouse.transaction import Transaction
+from etl.warehouse.versions import RECORDS, apply_records
+
+FindRecords = Callable[[Warehouse, Sequence[int]], pa.Table]
+"""Gives a task the records for its blocks."""
+
+
+def ingest(cluster: Cluster, transaction: Transaction, sources: Sequence[Source]) -> EtiError | None:
+    """Apply the sources in order. If one cannot be, those before it stand, and its error is returned."""
+    manifest = transaction.manifest
+    deliveries, problem = _deliver(transaction, sources)
+    if not deliveries:
+        return problem
+
+    read = partial(read_input, transaction.storage, manifest.block_size or block_sizes.STANDARD)
+    readings = []
+    for delivery, reading in zip(deliveries, cluster.run("Reading inputs", read, deliveries), strict=True):
+        if isinstance(reading, EtiError):
+            problem = reading
+            break
+        _enter(transaction, delivery.input, reading)
+        readings.append(reading)
+
+    if arriving := sum((reading.spread for reading in readings), Counter[int]()):
+        if manifest.block_size is None:
+            manifest.block_size, arriving = block_sizes.choose(arriving)
+        block_sizes.check_room(manifest, arriving)
+        files = [reading.records.path for reading in readings if reading.records]
+        apply(cluster, transaction, arriving, partial(_staged_records, files))
+    return problem
+
+
+def _deliver(transaction: Transaction, sources: Sequence[Source]) -> tuple[list[Delivery], EtiError | None]:
+    """Copy the sources that are new under staging, as far as the first that fails."""
+    known = list(transaction.manifest.inputs)
+    deliveries: list[Delivery] = []
+    for source in sources:
+        try:
+            if is_applied(source, known):
+                continue
+            path = transaction.draft()
+            md5 = source.deliver(transaction.storage, path)
+        except EtiError as error:
+            return deliveries, error
+        rank = rank_of(source.name, (earlier.rank for earlier in known))
+        known.append(
+            Input(name=source.name, md5=md5, rank=rank, baseline=source.baseline, run_id=transaction.run_id)
+        )
+        deliveries.append(Delivery(known[-1], path))
+    return deliveries, None
+
+
+def is_applied(source: Source, known: Sequence[Input]) -> bool:
+    """Whether this very file has been applied. One of NLM's that has changed since is refused."""
+    nlm_file = NlmFile.named(source.name)
+    checksums = [i.md5 for i in known if (i.rank == nlm_file.rank if nlm_file else i.name == source.name)]
+    if not checksums:
+        return False
+    md5 = source.md5()
+    if nlm_file and md5 not in checksums:
+        raise EtiError(
+            f"{source.name} was applied with MD5 {checksums[0]}, and now has {md5}. NLM's files do not "
+            "change: restore the original, or load a new warehouse."
+        )
+    return md5 in checksums
+
+
+def _enter(transaction: Transaction, applied: Input, reading: Reading) -> None:
+    inputs = transaction.manifest.inputs
+    inputs.append(applied)
+    transaction.log(REJECTS, layout.rejects_file(len(inputs)), reading.rejects)
+    rejected = reading.rejects.rows if reading.rejects else 0
+    transaction.counts.update(inputs=1, records=reading.spread.total() + rejected, rejected=rejected)
+
+
+def _staged_records(files: Sequence[str], warehouse: Warehouse, blocks: Sequence[int]) -> pa.Table:
+    pmids = warehouse.manifest.pmids(blocks[0], blocks[-1])
+    return parquet.gather(
+        (rows for f in files for rows in parquet.scan(warehouse.storage, f, pmids)), RECORDS
+    )
+
+
+@dataclass(frozen=True)
+class Applied:
+    edits: list[BlockEdit]
+    changes: parquet.Written | None
+    counts: Counter[str]
+
+
+def apply(cluster: Cluster, transaction: Transaction, arriving: Mapping[int, int], find: FindRecords) -> None:
+    """Apply records to the blocks in which some are `arriving`, and log what that changes."""
+    manifest, storage = transaction.manifest, transaction.storage
+    weights = {block: records + manifest.entries(block) for block, records in arriving.items()}
+    task = partial(_apply_to_blocks, transaction.warehouse, find, transaction.run_id, datetime.now(UTC))
+    results = cluster.run("Writing documents", task, share_blocks(weights, cluster.cores))
+    for result in results:
+        transaction.edit(result.edits)
+        transaction.counts.update(result.counts)
+    changes = (
+        rows for result in results if result.changes for rows in parquet.scan(storage, result.changes.path)
+    )
+    path = layout.changes_file(transaction.run_id, manifest.revision)
+    transaction.log(CHANGES, path, parquet.write(storage, transaction.draft(), changes))
+
+
+def _apply_to_blocks(
+    warehouse: Warehouse, find: FindRecords, run_id: int, now: datetime, blocks: Sequence[int]
+) -> Applied:
+    folder, records = layout.new_staging_folder(), find(warehouse, blocks)
+    blocks_of_records = parquet.pmids_of(records) // warehouse.manifest.block_size
+    edits, changes = [], {}
+    for block in blocks:
+        outcome = apply_records(
+            warehouse.ledger(block),
+            records.filter(blocks_of_records == block),
+            partial(_stored_documents, warehouse, block),
+            warehouse.manifest.revision,
+        )
+        editor = BlockEditor(warehouse, block, folder)
+        editor.replace(DOCUMENTS, np.array(list(outcome.changes), np.int64), [outcome.documents])
+        edits.append(editor.finish(outcome.ledger))
+        changes |= outcome.changes
+    columns = [list(changes), list(changes.values()), [run_id] * len(changes), [now] * len(changes)]
+    written = parquet.write(
+        warehouse.storage, f"{folder}/changes.parquet", [pa.table(columns, CHANGES.schema)]
+    )
+    return Applied(edits, written, Counter(changes.values()))
+
+
+def _stored_documents(warehouse: Warehouse, block: int, pmids: parquet.Pmids) -> pa.Table:
+    return parquet.gather(warehouse.scan(DOCUMENTS, block, pmids), DOCUMENTS.schema)

@@ -1,0 +1,63 @@
+"""The first half of ingest: a task for each input turns it into records under staging."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import pyarrow as pa
+
+from eti_core.errors import EtiError
+from etl import parquet
+from etl.readers import read_records
+from etl.readers.records import Record, Reject
+from etl.schemas import REJECTS
+from etl.storage import Storage
+from etl.warehouse import layout
+from etl.warehouse.manifest import Input
+from etl.warehouse.versions import records_table
+
+RECORDS_PER_BATCH = 5000
+ROW_GROUP_BYTES = 2 << 20
+"""Small, because the task for a block reads only the row groups that hold its PMIDs."""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    input: Input
+    path: str
+    """Of the input's copy under staging."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    records: parquet.Written | None
+    rejects: parquet.Written | None
+    spread: Counter[int]
+    """The number of records by `pmid // grain`."""
+
+
+def read_input(storage: Storage, grain: int, delivery: Delivery) -> Reading | EtiError:
+    """A bad file is a result rather than a failure: trying again is no use, and the files before it stand."""
+    name, folder = delivery.input.name, layout.new_staging_folder()
+    spread: Counter[int] = Counter()
+    with (
+        storage.open(delivery.path) as file,
+        parquet.Writer(storage, f"{folder}/records.parquet", ROW_GROUP_BYTES) as records,
+        parquet.Writer(storage, f"{folder}/rejects.parquet") as rejects,
+    ):
+        try:
+            for batch in _batches(read_records(name, pa.BufferedInputStream(file, 4 << 20))):
+                usable = [record for record in batch if not isinstance(record, Reject)]
+                bad = [{**r._asdict(), "source_file": name} for r in batch if isinstance(r, Reject)]
+                records.add(records_table(usable, name, delivery.input.rank))
+                rejects.add(pa.Table.from_pylist(bad, REJECTS.schema))
+                spread.update(record.pmid // grain for record in usable)
+        except EtiError as error:
+            return error
+        return Reading(records.finish(), rejects.finish(), spread)
+
+
+def _batches(records: Iterator[Record]) -> Iterator[list[Record]]:
+    while batch := list(islice(records, RECORDS_PER_BATCH)):
+        yield batch

@@ -1,0 +1,61 @@
+"""What a task does to a block: it writes new files under staging, and tells the driver about them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+
+from etl import parquet
+from etl.schemas import Table
+from etl.warehouse import layout
+from etl.warehouse.ledger import tallies, years
+from etl.warehouse.manifest import Block
+from etl.warehouse.snapshot import Warehouse
+
+
+@dataclass(frozen=True)
+class BlockEdit:
+    block: int
+    summary: Block
+    staged: dict[str, str | None]
+    """Each file's replacement, or None if it is to go."""
+
+
+class BlockEditor:
+    def __init__(self, warehouse: Warehouse, block: int, folder: str) -> None:
+        self._warehouse, self._block, self._folder = warehouse, block, folder
+        self._rows = dict(warehouse.manifest.blocks.get(block, Block()).rows)
+        self._staged: dict[str, str | None] = {}
+
+    def replace(self, table: Table, dropped: parquet.Pmids, added: parquet.Rows) -> None:
+        """Drop some citations' rows and merge others in. If neither has any, the file stays as it is."""
+        new = parquet.Cursor(added)
+        if new.peek() is None and not self._holds(table, dropped):
+            return
+        old = self._warehouse.scan(table, self._block)
+        kept = (rows.filter(~np.isin(parquet.pmids_of(rows), dropped)) for rows in old)
+        path = layout.block_file(table, self._block)
+        if rows := self._stage(path, parquet.merge(kept, new.until(parquet.PMID_END))):
+            self._rows[table.name] = rows
+            return
+        del self._rows[table.name]
+        if path == layout.first_file(table):
+            self._staged[path] = draft = self._draft(path)
+            self._warehouse.storage.write(draft, parquet.empty_file(table.schema))
+
+    def finish(self, ledger: pa.Table) -> BlockEdit:
+        self._stage(layout.ledger_file(self._block), [ledger])
+        revision = self._warehouse.manifest.revision
+        summary = Block(revision=revision, rows=self._rows, tallies=tallies(ledger), years=years(ledger))
+        return BlockEdit(self._block, summary, self._staged)
+
+    def _holds(self, table: Table, pmids: parquet.Pmids) -> bool:
+        return len(pmids) > 0 and any(self._warehouse.scan(table, self._block, pmids, ["pmid"]))
+
+    def _stage(self, path: str, rows: parquet.Rows) -> int:
+        written = parquet.write(self._warehouse.storage, self._draft(path), rows)
+        self._staged[path] = written.path if written else None
+        return written.rows if written else 0
+
+    def _draft(self, path: str) -> str:
+        return f"{self._folder}/{path.replace('/', '-')}"

@@ -1,0 +1,144 @@
+"""One writer at a time: a file lock on disk, and a renewed lease on S3."""
+
+import json
+import os
+import socket
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from email.utils import parsedate_to_datetime
+from pathlib import Path
+from threading import Event, Lock, Thread
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import filelock
+from botocore.exceptions import BotoCoreError, ClientError
+
+from etl.errors import TryLater
+from etl.storage import Storage, s3_client
+from etl.warehouse import layout
+
+LEASE_SECONDS = 60.0
+RENEWALS_PER_LEASE = 12
+
+Check = Callable[[], None]
+"""Raises unless the lock is still held. Call it before each change that another writer could see."""
+
+
+def hold_lock(storage: Storage) -> AbstractContextManager[Check]:
+    return _file_lock(storage) if storage.is_local else Lease(storage, LEASE_SECONDS).hold()
+
+
+def _in_use(storage: Storage, writer: str = "") -> TryLater:
+    return TryLater(f"Another run{writer} is writing to {storage}. Try again when it has finished.")
+
+
+@contextmanager
+def _file_lock(storage: Storage) -> Iterator[Check]:
+    path = Path(storage.path(layout.LOCK))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        held = filelock.FileLock(path).acquire(blocking=False)
+    except filelock.Timeout:
+        raise _in_use(storage) from None
+    with held:
+        yield lambda: None  # The kernel takes the lock away only when the process dies.
+
+
+class Seen(NamedTuple):
+    """The lease as it lies on S3."""
+
+    etag: str
+    content: dict[str, Any]
+    seconds_left: float
+
+
+class Lease:
+    """An object that is only ever replaced by a conditional PUT, so that one of any rivals wins."""
+
+    def __init__(self, storage: Storage, seconds: float) -> None:
+        self._storage, self._seconds = storage, seconds
+        self._interval = seconds / RENEWALS_PER_LEASE
+        self._client = s3_client(connect_timeout=seconds / 4, read_timeout=seconds / 4)
+        bucket, _, key = storage.path(layout.LOCK).partition("/")
+        self._object = {"Bucket": bucket, "Key": key}
+        self._owner = uuid4().hex
+        self._etag: str | None = None
+        self._renewed_at = 0.0
+        self._putting = Lock()
+
+    @contextmanager
+    def hold(self) -> Iterator[Check]:
+        self._acquire()
+        done = Event()
+        renewer = Thread(target=self._keep_renewing, args=[done], daemon=True)
+        renewer.start()
+        try:
+            yield self._check
+        finally:
+            done.set()
+            renewer.join()
+            with suppress(BotoCoreError, ClientError):  # It then runs out by itself.
+                self._put(seconds=0)
+
+    def _acquire(self) -> None:
+        """Watch a lease that has time left: a live writer soon renews it, and a dead one's runs out."""
+        seen = self._look()
+        self._etag = seen.etag if seen else None
+        while seen and seen.seconds_left > 0:
+            if seen.etag != self._etag:
+                raise _in_use(self._storage, f" ({seen.content['writer']})")
+            time.sleep(self._interval / 4)
+            seen = self._look()
+        self._etag = seen.etag if seen else None
+        if not self._put(self._seconds):
+            raise _in_use(self._storage)
+
+    def _keep_renewing(self, done: Event) -> None:
+        while not done.wait(self._interval):
+            with suppress(BotoCoreError, ClientError):  # `_check` notices if this goes on.
+                self._put(self._seconds)
+
+    def _check(self) -> None:
+        if time.monotonic() - self._renewed_at > self._seconds / 2 and not self._put(self._seconds):
+            raise TryLater(f"This run was held up, and another has taken over {self._storage}.")
+
+    def _look(self) -> Seen | None:
+        try:
+            response = self._client.get_object(**self._object)
+        except self._client.exceptions.NoSuchKey:
+            return None
+        content = json.load(response["Body"])
+        # Both times are the server's, so the writers' clocks do not matter. It rounds them to seconds.
+        now = parsedate_to_datetime(response["ResponseMetadata"]["HTTPHeaders"]["date"])
+        age = max(0, (now - response["LastModified"]).total_seconds() - 1)
+        return Seen(response["ETag"], content, content["seconds"] - age)
+
+    def _put(self, seconds: float) -> bool:
+        """Take the lease for so long, unless someone else has written it since this writer last saw it."""
+        content = {
+            "owner": self._owner,
+            "writer": f"process {os.getpid()} on {socket.gethostname()}",
+            "seconds": seconds,
+            "renewal": uuid4().hex,  # An ETag changes only with the content.
+        }
+        with self._putting:
+            started = time.monotonic()
+            condition = {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"}
+            try:
+                self._etag = self._client.put_object(**self._object, Body=json.dumps(content), **condition)[
+                    "ETag"
+                ]
+            except ClientError as error:
+                if error.response["ResponseMetadata"]["HTTPStatusCode"] not in (404, 409, 412):
+                    raise
+                # The rival may be a request of our own, whose answer was lost.
+                seen = self._look()
+                if not seen or seen.content["owner"] != self._owner:
+                    self._renewed_at = -float("inf")
+                    return False
+                self._etag = seen.etag
+                started -= self._seconds - seen.seconds_left
+            self._renewed_at = started
+            return True

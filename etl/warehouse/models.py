@@ -1,0 +1,62 @@
+"""The warehouse's own copy of the model bundle, which is the one that executors load."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TypeVar
+
+from eti_core.bundle import Bundle
+from etl.storage import Storage
+from etl.warehouse import layout
+from etl.warehouse.manifest import Models
+from etl.warehouse.snapshot import Warehouse
+from etl.warehouse.transaction import Transaction
+
+M = TypeVar("M")
+
+_loaded: dict[tuple[object, str], Any] = {}
+
+
+def describe(bundle: Bundle) -> Models:
+    """Check a bundle, and identify it."""
+    bundle.check()
+    digest = hashlib.sha256()
+    for name in bundle.files():
+        digest.update((bundle.path / name).read_bytes())
+    return Models(
+        digest=digest.hexdigest()[:16],
+        parser=bundle.parser_id,
+        extractor=bundle.extractor_id,
+        files=bundle.files(),
+    )
+
+
+def adopt(transaction: Transaction, bundle: Bundle) -> None:
+    """Make `bundle` the warehouse's. The ledger then shows which rows it has yet to make again."""
+    old, new = transaction.manifest.models, describe(bundle)
+    if old == new:
+        return
+    for name in old.files if old else ():
+        transaction.staged[f"{layout.MODELS}/{name}"] = None
+    for name in new.files:
+        transaction.copy_in(Storage.at(bundle.path), name, f"{layout.MODELS}/{name}")
+    transaction.manifest.models = new
+
+
+def load_once(warehouse: Warehouse, load: Callable[[Bundle], M]) -> M:
+    """Load a model from the warehouse's bundle, and keep it for the life of this worker process."""
+    models = warehouse.manifest.models
+    assert models
+    key = load, models.digest
+    if key not in _loaded:
+        stored = warehouse.storage / layout.MODELS
+        with ExitStack() as stack:
+            folder = (
+                stored.root if stored.is_local else stack.enter_context(TemporaryDirectory(prefix="eti-"))
+            )
+            for name in () if stored.is_local else models.files:
+                stored.copy(name, Storage.at(folder), name)
+            _loaded[key] = load(Bundle.open(Path(folder)))
+    return _loaded[key]

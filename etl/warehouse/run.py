@@ -1,0 +1,132 @@
+"""A run: one command's hold on a warehouse, its commits, and the record that it leaves."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+
+from pydantic import Field
+
+from eti_core.errors import EtiError
+from etl.errors import one_line, storage_errors
+from etl.storage import Storage
+from etl.warehouse import journal, layout
+from etl.warehouse.lock import Check, hold_lock
+from etl.warehouse.manifest import Manifest, Stored, load
+from etl.warehouse.snapshot import Warehouse, no_warehouse
+from etl.warehouse.transaction import Transaction
+
+
+class RunRecord(Stored):
+    id: int
+    command: str
+    started_at: datetime
+    finished_at: datetime | None = None
+    """None while it runs, and if it was killed."""
+    error: str | None = None
+    counts: dict[str, int] = Field(default_factory=dict)
+    """Of committed work."""
+    seconds: dict[str, float] = Field(default_factory=dict)
+    """By stage."""
+
+
+def last_run(storage: Storage) -> RunRecord | None:
+    ids = [int(stem) for name in storage.names(layout.RUNS) if (stem := name.removesuffix(".json")).isdigit()]
+    return load(RunRecord, storage, layout.run_file(max(ids))) if ids else None
+
+
+class Run:
+    def __init__(self, storage: Storage, check_lock: Check, manifest: Manifest, record: RunRecord) -> None:
+        self.storage, self.manifest, self.record = storage, manifest, record
+        self._check_lock = check_lock
+        self.is_committing = False
+        """If this stays true after a failure, the tables are of two revisions until the next run."""
+
+    @property
+    def warehouse(self) -> Warehouse:
+        """As of the last commit."""
+        return Warehouse(self.storage, self.manifest)
+
+    @contextmanager
+    def transaction(self) -> Iterator[Transaction]:
+        """Commit what the body stages, unless it raises or changes nothing."""
+        transaction = Transaction(self.storage, self.manifest, self.record.id)
+        yield transaction
+        same_history = transaction.manifest.model_copy(update={"commits": self.manifest.commits})
+        if transaction.staged or same_history != self.manifest:
+            with self.timing("commit"):
+                self._commit(transaction)
+
+    @contextmanager
+    def timing(self, stage: str) -> Iterator[None]:
+        started = time.monotonic()
+        yield
+        seconds = self.record.seconds
+        seconds[stage] = round(seconds.get(stage, 0) + time.monotonic() - started, 3)
+
+    def count(self, **counts: int) -> None:
+        self.record.counts = dict(Counter(self.record.counts) + Counter(counts))
+
+    def _commit(self, transaction: Transaction) -> None:
+        transaction.put(layout.MANIFEST, transaction.manifest.model_dump_json().encode())
+        commit = journal.prepare(self.storage, transaction.staged)
+        self.is_committing = True
+        journal.commit(self.storage, commit, self._check_lock)
+        self.is_committing = False
+        self.manifest = transaction.manifest
+        sizes = [step.size for step in commit.steps if step.size is not None]
+        self.count(**transaction.counts, files_written=len(sizes), bytes_written=sum(sizes))
+        self._save_record()
+
+    def _save_record(self) -> None:
+        self._check_lock()
+        journal.publish(self.storage, layout.run_file(self.record.id), self.record)
+
+    def _finish(self, error: BaseException | None) -> None:
+        self._check_lock()
+        if not self.is_committing:  # Otherwise the next run needs the staged files.
+            self.storage.discard(layout.STAGING)
+        self.record.finished_at = datetime.now(UTC)
+        self.record.error = None if error is None else one_line(error) or type(error).__name__
+        self._save_record()
+
+
+@contextmanager
+def start_run(storage: Storage, command: str, *, create: bool = False, after_run: int = 0) -> Iterator[Run]:
+    """Take the lock, and finish whatever commit the last writer left."""
+    with storage_errors():
+        _check_place(storage, create)
+        with hold_lock(storage) as check_lock:
+            journal.recover(storage, check_lock)
+            previous = last_run(storage)
+            run_id = max(previous.id if previous else 0, after_run) + 1
+            record = RunRecord(id=run_id, command=command, started_at=datetime.now(UTC))
+            run = Run(storage, check_lock, committed_manifest(storage, create), record)
+            run._save_record()
+            try:
+                yield run
+            except BaseException as error:
+                with suppress(Exception):  # Whatever stopped the run may well stop this too.
+                    run._finish(error)
+                raise
+            run._finish(None)
+
+
+def _check_place(storage: Storage, create: bool) -> None:
+    """Refuse a wrong path or an unknown format before leaving so much as a lock file there."""
+    if storage.size("") is not None:
+        raise EtiError(f"{storage} is a file, and a warehouse is a folder.")
+    if storage.size(layout.JOURNAL) is None:
+        committed_manifest(storage, create)
+
+
+def committed_manifest(storage: Storage, create: bool = True) -> Manifest:
+    """With `create`, a place that is still empty has an empty one."""
+    if manifest := load(Manifest, storage, layout.MANIFEST):
+        return manifest
+    if not create:
+        raise no_warehouse(storage)
+    if any(name not in (layout.STATE, "lost+found") and name[0] != "." for name in storage.names()):
+        raise EtiError(f"{storage} holds other files, and is not a warehouse. Name a new or empty folder.")
+    return Manifest()

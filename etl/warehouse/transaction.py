@@ -1,0 +1,55 @@
+"""Changes that the driver gathers, and that become visible together or not at all."""
+
+from collections import Counter
+from collections.abc import Iterable
+from secrets import token_hex
+
+from etl import parquet
+from etl.schemas import TABLES, Table
+from etl.storage import Storage
+from etl.warehouse import layout
+from etl.warehouse.edits import BlockEdit
+from etl.warehouse.manifest import Log, Manifest
+from etl.warehouse.snapshot import Warehouse
+
+
+class Transaction:
+    def __init__(self, storage: Storage, committed: Manifest, run_id: int) -> None:
+        self.storage, self.run_id = storage, run_id
+        self.manifest = committed.model_copy(deep=True)
+        self.manifest.commits.append(token_hex(8))
+        self.counts: Counter[str] = Counter()
+        self.staged: dict[str, str | None] = {}
+        self._folder = layout.new_staging_folder()
+        if not committed.commits:
+            for table in TABLES:
+                self.put(layout.first_file(table), parquet.empty_file(table.schema))
+
+    @property
+    def warehouse(self) -> Warehouse:
+        """The warehouse with the changes so far, which is what the next stage reads."""
+        return Warehouse(self.storage, self.manifest, self.staged)
+
+    def draft(self) -> str:
+        """A path under staging for a file that the driver writes."""
+        return f"{self._folder}/{token_hex(8)}"
+
+    def put(self, path: str, content: bytes) -> None:
+        self.staged[path] = draft = self.draft()
+        self.storage.write(draft, content)
+
+    def copy_in(self, source: Storage, name: str, path: str) -> None:
+        self.staged[path] = draft = self.draft()
+        source.copy(name, self.storage, draft)
+
+    def edit(self, edits: Iterable[BlockEdit]) -> None:
+        for edit in edits:
+            self.manifest.blocks[edit.block] = edit.summary
+            self.staged.update(edit.staged)
+
+    def log(self, table: Table, path: str, written: parquet.Written | None) -> None:
+        """Add a file to `changes` or `rejects`."""
+        if written:
+            self.staged[path] = written.path
+            revision = self.manifest.revision
+            self.manifest.logs.append(Log(table=table.name, path=path, rows=written.rows, revision=revision))
