@@ -1,0 +1,1 @@
+"""Following NLM's feed of baseline and update files."""

@@ -1,0 +1,73 @@
+"""Which of the feed's files to apply tonight."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from etl.feed.mirror import FeedFile
+from etl.warehouse.manifest import Input
+from etl.warehouse.ranks import NlmFile
+
+
+@dataclass(frozen=True)
+class Plan:
+    files: list[FeedFile]
+    gap: str | None = None
+    """Why the files after these cannot be applied."""
+    postponed: int = 0
+    """How many more could have been, but for the limit."""
+
+
+def applied_files(inputs: Sequence[Input]) -> dict[NlmFile, Input]:
+    return {place: applied for applied in inputs if (place := NlmFile.named(applied.name))}
+
+
+def plan(listed: Sequence[FeedFile], inputs: Sequence[Input], max_files: int | None = None) -> Plan:
+    """The listed files that are new, in order, as far as the first gap."""
+    applied = applied_files(inputs)
+    baselines = {file.place for file in listed if file.baseline}
+    baselines |= {place for place, file in applied.items() if file.baseline}
+    newest_baseline = max((place.year for place in baselines), default=-1)
+
+    have, files, gap = set(applied), [], None
+    for year, of_year in groupby(listed, key=lambda file: file.place.year):
+        for file in of_year:
+            if file.place in have:
+                continue
+            if gap := None if file.baseline else _gap_before(file.place, have, baselines):
+                break
+            have.add(file.place)
+            files.append(file)
+        if gap and year >= newest_baseline:
+            break
+        gap = None  # A later baseline replaces whatever was missed.
+    if max_files is not None and len(files) > max_files:
+        return Plan(files[:max_files], postponed=len(files) - max_files)
+    return Plan(files, gap)
+
+
+def _gap_before(update: NlmFile, have: set[NlmFile], baselines: set[NlmFile]) -> str | None:
+    previous = max((place for place in have if place < update), default=None)
+    if previous is None:
+        return None
+    if previous.year < update.year:
+        return f"Stopped before {update.name}, because the source has no baseline for its year."
+    # A mirror may hold a slice of the baseline, so nothing tells which number its first update should have.
+    if previous in baselines or previous.number + 1 == update.number:
+        return None
+    missing = NlmFile(update.year, previous.number + 1)
+    return f"Stopped before {update.name}, because {missing.name} is missing from the source."
+
+
+def complete_year(listed: Sequence[FeedFile], inputs: Sequence[Input]) -> int | None:
+    """The newest year whose files are applied from number 1 into its first update, with none missing."""
+    applied = applied_files(inputs)
+    first_updates = {file.place.year: file.place.number for file in reversed(listed) if not file.baseline}
+    return max(
+        (
+            year
+            for year, first in first_updates.items()
+            if first > 1 and all(NlmFile(year, number) in applied for number in range(1, first + 1))
+        ),
+        default=None,
+    )

@@ -1,0 +1,1 @@
+"""Keeping a PostgreSQL database equal to a warehouse."""

@@ -1,0 +1,90 @@
+"""The warehouse's tables in PostgreSQL's terms: their DDL, and their rows as input for COPY."""
+
+import json
+from collections.abc import Iterator
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from psycopg.sql import SQL, Composed, Identifier
+
+from etl.schemas import Table
+
+SCALARS = {
+    pa.int32(): "integer",
+    pa.int64(): "bigint",
+    pa.float32(): "real",
+    pa.bool_(): "boolean",
+    pa.string(): "text",
+    pa.timestamp("us", "UTC"): "timestamptz",
+}
+
+# A B-tree refuses a long value, and with it the whole row. So free text gets a hash index.
+INDEXES = {
+    "documents": ("btree (year)", "hash (doi)"),
+    "entities": ("btree (type)", "hash (lower(text))"),
+    "triggers": ("btree (type)",),
+    "events": ("btree (type)", "btree (event_key)", "hash (lower(theme))", "hash (lower(cause))"),
+    "relations": ("hash (lower(subject))", "hash (lower(object))"),
+    "connectives": ("btree (sense)",),
+    "changes": ("btree (run_id)",),
+}
+
+
+def column_type(arrow_type: pa.DataType) -> str:
+    if not pa.types.is_list(arrow_type):
+        return SCALARS[arrow_type]
+    return "jsonb" if pa.types.is_struct(arrow_type.value_type) else f"{SCALARS[arrow_type.value_type]}[]"
+
+
+def create_statements(table: Table) -> Iterator[Composed]:
+    name = Identifier(table.name)
+    parts = [
+        SQL("{} {}").format(
+            Identifier(c.name), SQL(column_type(c.type) + ("" if c.nullable else " NOT NULL"))
+        )
+        for c in table.columns
+    ]
+    if table.key:
+        parts.append(SQL("PRIMARY KEY ({})").format(SQL(", ").join(map(Identifier, table.key))))
+    yield SQL("CREATE TABLE {} ({})").format(name, SQL(", ").join(parts))
+    for index in (*(() if table.key else ["btree (pmid)"]), *INDEXES.get(table.name, ())):
+        yield SQL("CREATE INDEX ON {} USING {}").format(name, SQL(index))
+    yield SQL("COMMENT ON TABLE {} IS {}").format(name, f"One row per {table.row}.")
+    for column in table.columns:
+        yield SQL("COMMENT ON COLUMN {} IS {}").format(
+            Identifier(table.name, column.name), column.description
+        )
+
+
+def copy_statement(table: Table) -> Composed:
+    columns = SQL(", ").join(map(Identifier, table.schema.names))
+    return SQL("COPY {} ({}) FROM STDIN (FORMAT csv, ENCODING 'UTF8')").format(
+        Identifier(table.name), columns
+    )
+
+
+def as_csv(rows: pa.Table) -> bytes:
+    """pyarrow quotes every string and leaves a null bare, which is just how COPY tells the two apart."""
+    columns = [_literals(column.combine_chunks()) for column in rows.columns]
+    sink = pa.BufferOutputStream()
+    pyarrow.csv.write_csv(
+        pa.table(columns, rows.column_names), sink, pyarrow.csv.WriteOptions(include_header=False)
+    )
+    return sink.getvalue().to_pybytes()
+
+
+def _literals(column: pa.Array) -> pa.Array:
+    if not pa.types.is_list(column.type):
+        return column
+    if pa.types.is_struct(column.type.value_type):
+        return pa.array(
+            [None if value is None else json.dumps(value) for value in column.to_pylist()], pa.string()
+        )
+    # Whole arrays at a time: the token lists are most of the warehouse.
+    items = column.values.cast(pa.string())
+    if pa.types.is_string(column.type.value_type):
+        escaped = pc.replace_substring(pc.replace_substring(items, "\\", "\\\\"), '"', '\\"')
+        items = pc.binary_join_element_wise('"', escaped, '"', "")
+    joined = pc.binary_join(pa.ListArray.from_arrays(column.offsets, items.fill_null("NULL")), ",")
+    return pc.if_else(column.is_valid(), pc.binary_join_element_wise("{", joined, "}", ""), None)
