@@ -1,5 +1,97 @@
-"""Commands that fill and query a warehouse."""
+"""Commands that fill a warehouse from files."""
+
+from collections.abc import Collection
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
+from jobs.cli import nightly, queries
+from jobs.cli.options import Models
+from jobs.cli.warehouse_options import BlockSize, Out, WarehouseArgument
+
 app = typer.Typer()
+
+INPUTS_HELP = (
+    "PubMed XML or JSON Lines, gzipped or not: files or folders, on disk or S3. They apply in order."
+)
+
+
+@app.command()
+def run(
+    out: Out,
+    inputs: Annotated[list[str] | None, typer.Argument(metavar="[INPUT]...", help=INPUTS_HELP)] = None,
+    models: Models = None,
+    block_size: BlockSize = None,
+) -> None:
+    """Ingest, parse and extract. With no input, use a small invented sample."""
+    from etl.inputs import SAMPLE
+    from etl.progress import note
+
+    if not inputs:
+        note("No input was given, so this is the built-in sample. Its abstracts are invented.")
+    _update("run", out, inputs or [str(SAMPLE)], ("parse", "extract"), models, block_size)
+
+
+@app.command()
+def ingest(
+    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help=INPUTS_HELP)],
+    out: Out,
+    block_size: BlockSize = None,
+) -> None:
+    """Read citations into the documents table."""
+    _update("ingest", out, inputs, (), None, block_size)
+
+
+@app.command()
+def parse(warehouse: WarehouseArgument, models: Models = None) -> None:
+    """Find the sentences and entities of the documents that lack them."""
+    _update("parse", warehouse, [], ("parse",), models)
+
+
+@app.command()
+def extract(warehouse: WarehouseArgument, models: Models = None) -> None:
+    """Find triggers and connectives in the stored parses that lack them."""
+    _update("extract", warehouse, [], ("extract",), models)
+
+
+@app.command()
+def copy(warehouse: WarehouseArgument, out: Out, block_size: BlockSize = None) -> None:
+    """Copy a warehouse into new blocks, of 100,000 PMIDs by default, without parsing again."""
+    from etl.cluster import SparkCluster
+    from etl.stages.copy import copy
+    from etl.storage import Storage
+    from etl.warehouse.block_sizes import STANDARD
+    from etl.warehouse.snapshot import Warehouse
+    from jobs.cli.reports import print_summary
+
+    source, target = Warehouse.open(warehouse), Storage.at(out)
+    print_summary(copy(SparkCluster(), source, target, block_size or STANDARD))
+
+
+def _update(
+    command: str,
+    location: str,
+    inputs: list[str],
+    stages: Collection[str],
+    models: Path | None,
+    block_size: int | None = None,
+) -> None:
+    from eti_core.bundle import Bundle
+    from etl.cluster import SparkCluster
+    from etl.inputs import find_inputs
+    from etl.pipeline import STAGES, Pipeline, Settings
+    from etl.storage import Storage
+    from etl.warehouse.run import start_run
+    from jobs.cli.reports import print_summary
+
+    sources = find_inputs(inputs)
+    bundle = Bundle.open(models) if models else None
+    settings = Settings(tuple(stage for stage in STAGES if stage.name in stages), bundle, block_size)
+    with start_run(Storage.at(location), command, create=bool(inputs)) as run:
+        Pipeline(run, SparkCluster(), settings).update(sources)
+    print_summary(run)
+
+
+app.add_typer(nightly.app)
+app.add_typer(queries.app)

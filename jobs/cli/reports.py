@@ -1,0 +1,82 @@
+"""What the warehouse's commands print."""
+
+from collections.abc import Mapping
+
+from eti_core.errors import EtiError
+from etl.feed.plan import Plan
+from etl.status import Status, status_in
+from etl.warehouse.run import Run, RunRecord
+
+COUNTS = {
+    "inputs": "new inputs",
+    "added": "citations added",
+    "revised": "revised",
+    "deleted": "deleted",
+    "rejected": "records rejected (see the rejects table)",
+    "parsed": "parsed",
+    "extracted": "extracted",
+    "sent": "sent to PostgreSQL",
+    "postponed": "files left for later",
+}
+TIMES = ("ingest", "parse", "extract", "copy", "commit", "postgres")
+
+
+def print_summary(run: Run) -> None:
+    status = status_in(run.warehouse, run.record)
+    print(_outcome(run.record))
+    print(f"{status.warehouse} now holds:")
+    _print_rows({table: rows for table, rows in status.rows.items() if rows or table == "documents"})
+    _print_unfinished(status)
+
+
+def print_status(status: Status) -> None:
+    blocks = f", blocks of {status.block_size:,} PMIDs" if status.block_size else ""
+    print(f"{status.warehouse}: format {status.format}{blocks}")
+    _print_rows(status.rows)
+    if status.inputs:
+        print(f"Inputs: {status.inputs:,}, of which the last was {status.last_input}.")
+    if status.newest_nlm_file not in (None, status.last_input):
+        print(f"The newest of NLM's is {status.newest_nlm_file}.")
+    if status.models:
+        print(f"Models: parser {status.models['parser']}, extractor {status.models['extractor']}.")
+    if status.last_run:
+        print(_outcome(status.last_run))
+    _print_unfinished(status)
+
+
+def print_plan(plan: Plan) -> None:
+    for file in plan.files:
+        print(file.path)
+    later = f", and leave {plan.postponed:,} for later" if plan.postponed else ""
+    print(f"Would apply {len(plan.files):,} of the feed's files{later}.")
+    if plan.gap:
+        raise EtiError(plan.gap)
+
+
+def _outcome(record: RunRecord) -> str:
+    run = f"Run {record.id} ({record.command}, {record.started_at:%Y-%m-%d %H:%M} UTC)"
+    counts = ", ".join(
+        f"{label}: {record.counts[key]:,}" for key, label in COUNTS.items() if key in record.counts
+    )
+    if not record.finished_at:
+        return f"{run} is still going, or was killed." + (f" So far, {counts}." if counts else "")
+    if record.error:
+        return f"{run} failed: {record.error}" + (f" Before that, {counts}." if counts else "")
+    took = f"{run} took {(record.finished_at - record.started_at).total_seconds():,.1f} s"
+    if not record.counts:
+        return f"{took}, and found nothing new."
+    stages = ", ".join(f"{stage} {record.seconds[stage]:,.1f}" for stage in TIMES if stage in record.seconds)
+    return f"{took} ({stages})." + (f"\n{counts[0].upper()}{counts[1:]}." if counts else "")
+
+
+def _print_rows(rows: Mapping[str, int]) -> None:
+    for table, count in rows.items():
+        print(f"  {table:<12}{count:>14,}")
+
+
+def _print_unfinished(status: Status) -> None:
+    for stage, citations in status.waiting.items():
+        if citations:
+            print(f"Citations waiting for `eti {stage}`: {citations:,}.")
+    if status.unfinished_commit:
+        print("A commit is under way. If its writer has died, the next run will finish it.")
