@@ -1,0 +1,209 @@
+import codecs
+import gzip
+import re
+from io import BytesIO
+from xml.etree import ElementTree
+
+import pytest
+
+from eti_core.errors import EtiError
+from etl.readers import pubmed_xml, read_records
+from etl.readers.records import MAX_TEXT_CHARS, Citation, Deletion, Reject
+from tests.etl.builders import article, deletion, xml
+
+MATH = '<mml:math xmlns:mml="http://www.w3.org/1998/Math/MathML">{}</mml:math>'
+
+
+def read(content, name="in.xml"):
+    return list(read_records(name, BytesIO(content)))
+
+
+def read_one(*args, **parts):
+    [citation] = read(xml(article(1, *args, **parts)))
+    return citation
+
+
+def test_inline_markup_stays_in_the_title():
+    assert read_one("Role of <i>TP53</i> in Ca<sup>2+</sup> flux").title == "Role of TP53 in Ca2+ flux"
+
+
+@pytest.mark.parametrize(
+    ("math", "text"),
+    [
+        ("<mml:msub><mml:mi>CO</mml:mi><mml:mn>2</mml:mn></mml:msub>", "CO2"),
+        ("<mml:mfrac><mml:mn>1</mml:mn><mml:mn>2</mml:mn></mml:mfrac>", "1 2"),
+        (
+            "<mml:mtable>"
+            + "<mml:mtr><mml:mtd>3</mml:mtd><mml:mtd>4</mml:mtd></mml:mtr>" * 2
+            + "</mml:mtable>",
+            "3 4 3 4",
+        ),
+    ],
+)
+def test_mathml_keeps_its_text_and_its_numbers_apart(math, text):
+    citation = read_one(abstract=f"<AbstractText>Of {MATH.format(math)} parts.</AbstractText>")
+    assert citation.abstract == f"Of {text} parts."
+
+
+def test_layout_is_not_text_but_special_spaces_are():
+    assert read_one("\n  5\u00a0mg<!-- note -->\n\t of 10\u2009ml  ").title == "5\u00a0mg of 10\u2009ml"
+
+
+def test_sections_are_spans_of_the_whole_text_without_their_labels():
+    citation = read_one(
+        "𝛂 title",
+        '<AbstractText Label="Aim" NlmCategory="OBJECTIVE">To see.</AbstractText><AbstractText Label="EMPTY"/>'
+        '<AbstractText Label="Result">We saw.</AbstractText><AbstractText Label="FUNDING">None.</AbstractText>',
+    )
+    text = f"{citation.title}\n{citation.abstract}"
+    assert citation.abstract == "To see.\nWe saw.\nNone."
+    assert [(text[s.start_char : s.end_char], s.label, s.category) for s in citation.sections] == [
+        ("To see.", "Aim", "OBJECTIVE"),
+        ("We saw.", "Result", "RESULTS"),
+        ("None.", "FUNDING", None),
+    ]
+
+
+def test_an_abstract_in_another_language_is_left_out():
+    other = '<OtherAbstract Language="fre"><AbstractText>Du texte.</AbstractText></OtherAbstract>'
+    assert read_one(extra=other).abstract == "Some text."
+
+
+def test_a_date_may_start_with_a_season():
+    content = xml(article(1)).replace(b"<Year>2020</Year>", b"<MedlineDate>Winter 1998-1999</MedlineDate>")
+    assert read(content)[0].year == 1998
+
+
+def test_a_cited_papers_identifiers_are_not_the_articles():
+    def ids(doi, pmc):
+        doi, pmc = f'<ArticleId IdType="doi">{doi}</ArticleId>', f'<ArticleId IdType="pmc">{pmc}</ArticleId>'
+        return f"<ArticleIdList>{doi}{pmc}</ArticleIdList>"
+
+    cited = f"<ReferenceList><Reference>{ids('10.1/cited', 'PMC2')}</Reference></ReferenceList>"
+    own = read_one(data=f"<PubmedData>{ids('10.1/own', 'PMC1')}{cited}</PubmedData>")
+    without = read_one(data=f"<PubmedData>{cited}</PubmedData>")
+    assert [(own.doi, own.pmcid), (without.doi, without.pmcid)] == [("10.1/own", "PMC1"), (None, None)]
+
+
+def test_indexing_and_retraction():
+    citation = read_one(
+        extra='<ChemicalList><Chemical><NameOfSubstance UI="D1">Water</NameOfSubstance></Chemical></ChemicalList>'
+        '<CommentsCorrectionsList><CommentsCorrections RefType="RetractionIn"><PMID>9</PMID>'
+        "</CommentsCorrections></CommentsCorrectionsList><MeshHeadingList>"
+        '<MeshHeading><DescriptorName UI="D2" MajorTopicYN="N">Liver</DescriptorName>'
+        '<QualifierName MajorTopicYN="Y">pathology</QualifierName></MeshHeading>'
+        '<MeshHeading><DescriptorName UI="D3">Mice</DescriptorName></MeshHeading></MeshHeadingList>'
+    )
+    assert (citation.pmid, citation.retracted, citation.chemicals) == (1, True, [("D1", "Water")])
+    assert citation.mesh_terms == [("D2", "Liver", True, ["pathology"]), ("D3", "Mice", False, [])]
+
+
+def test_a_chapter_has_its_own_title_and_a_whole_book_the_books():
+    def book(chapter):
+        return (
+            '<PubmedBookArticle><BookDocument><PMID Version="1">7</PMID><Book><BookTitle>The book</BookTitle>'
+            f"<PubDate><Year>1993</Year></PubDate></Book>{chapter}<Abstract><AbstractText>Text.</AbstractText>"
+            "</Abstract></BookDocument></PubmedBookArticle>"
+        )
+
+    found = read(xml(book("<ArticleTitle>A chapter</ArticleTitle>"), book("")))
+    assert [(c.title, c.journal, c.year, c.abstract) for c in found] == [
+        ("A chapter", "The book", 1993, "Text."),
+        ("The book", "The book", 1993, "Text."),
+    ]
+
+
+def test_the_old_root_gives_the_same_records():
+    new = xml(article(1, version=2), deletion(5, version=3))
+    old = re.sub(rb"</?PubmedArticle>", b"", new).replace(b"PubmedArticleSet", b"MedlineCitationSet")
+    assert read(old) == read(new)
+    assert (read(new)[0].version, read(new)[1]) == (2, Deletion(5, 3))
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        lambda content: codecs.BOM_UTF8 + content,
+        lambda content: b"\r\n" + content.replace(b"\n", b"\r\n\r\n"),
+        lambda content: content.decode().encode("utf-16"),
+    ],
+)
+def test_a_file_as_an_editor_saves_it_reads_the_same(save):
+    clean = xml(article(1, "β-\ncatenin"), article(2))
+    assert read(save(clean)) == read(clean)
+
+
+def test_records_that_straddle_reads_are_whole(monkeypatch):
+    content = xml(*(article(pmid, f"Title {pmid}") for pmid in range(1, 40)))
+    monkeypatch.setattr(pubmed_xml, "CHUNK_BYTES", 97)
+    assert [citation.title for citation in read(content)] == [f"Title {pmid}" for pmid in range(1, 40)]
+
+
+@pytest.mark.parametrize(
+    ("record", "pmid", "reason"),
+    [
+        (article("12x"), None, "its PMID, '12x', is not a whole number"),
+        (article(2**31), None, "is not a whole number from 1 to 2147483647"),
+        (article(5, version="new"), 5, "its Version"),
+        (article(5, abstract="x" * MAX_TEXT_CHARS), 5, "the limit is 100,000"),
+        ("<PubmedArticle/>", None, "it has no <MedlineCitation>"),
+        ("<Letter/>", None, "<Letter> is not a kind of PubMed record"),
+        ("<PMID>1</PMID>", None, "<PMID> is not a kind of PubMed record"),
+        (deletion(""), None, "it has no PMID"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_bad_record_is_rejected_and_the_rest_go_on(record, pmid, reason):
+    first, reject, last = read(xml(article(1), record, article(3)))
+    assert (first.pmid, type(reject), reject.pmid, last.pmid) == (1, Reject, pmid, 3)
+    assert reject.reason.startswith("line 4: ")
+    assert reason in reject.reason
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("in.xml", b"", "in.xml is empty"),
+        ("in.xml", xml(article(1), article(2))[:-60], "in.xml is cut short.* line 4"),
+        ("in.xml", xml(article(1, "A & B")), "not well-formed.* line 3"),
+        ("in.xml", xml(article(1, "A&nbsp;B")), "not well-formed.* line 3"),
+        ("in.xml", xml(article(1, "<i>" * 400 + "</i>" * 400)), "not well-formed.*depth"),
+        ("in.xml", b"<html><body>Not found</body></html>", "in.xml is not PubMed XML"),
+        ("in.xml.gz", gzip.compress(xml(article(1)))[:-12], "in.xml.gz is cut short"),
+        ("in.xml.gz", xml(article(1)), "in.xml.gz is not a sound gzip file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_is_refused_by_name(name, content, message):
+    with pytest.raises(EtiError, match=message):
+        read(content, name)
+
+
+def test_an_endless_record_is_refused(monkeypatch):
+    monkeypatch.setattr(pubmed_xml, "MAX_RECORD_BYTES", 1 << 20)
+    with pytest.raises(EtiError, match="a record of over 1 MB at line 4"):
+        read(xml(article(1), article(2, extra="<Note>x</Note>" * 100_000)))
+
+
+def test_an_external_entity_is_not_read(tmp_path):
+    (tmp_path / "private.txt").write_text("private")
+    doctype = f'<!DOCTYPE PubmedArticleSet [<!ENTITY e SYSTEM "{(tmp_path / "private.txt").as_uri()}">]>'
+    with pytest.raises(EtiError, match="not well-formed"):
+        read(f"{doctype}<PubmedArticleSet>{article(1, '&e;')}</PubmedArticleSet>".encode())
+
+
+def test_real_files_lose_no_citation_and_no_text(shared):
+    paths = [path for path in (shared / "data/medline").rglob("*") if path.name.endswith((".xml", ".xml.gz"))]
+    assert len(paths) >= 13
+    for path in paths:
+        content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+        expected = [
+            (
+                int(record.findtext("PMID")),
+                "".join(t for part in record.iterfind(".//Abstract/AbstractText") for t in part.itertext()),
+            )
+            for record in ElementTree.fromstring(content).iter()
+            if record.tag in ("MedlineCitation", "BookDocument")
+        ]
+        found = [(c.pmid, "".join(c.abstract.split())) for c in read(content) if isinstance(c, Citation)]
+        assert found == [(pmid, "".join(text.split())) for pmid, text in expected], path.name

@@ -1,0 +1,212 @@
+from collections import Counter
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+from eti_core.errors import EtiError
+from etl.errors import TryLater
+from etl.feed.mirror import FeedFile
+from etl.feed.plan import plan
+from etl.status import status_of
+from etl.storage import Storage
+from etl.warehouse.manifest import Input
+from etl.warehouse.ranks import NlmFile
+from tests.etl.builders import NoCluster, Site, article, deletion, publish, xml_file
+from tests.etl.servers import HOST, free_ports
+
+
+@pytest.fixture
+def web(feed):
+    """The feed over HTTP. `faults` maps the end of a path to what goes wrong with the next requests for it."""
+
+    class Handler(SimpleHTTPRequestHandler):
+        def do_GET(self):
+            server.requests[self.path.rpartition("/")[2]] += 1
+            faults = next((faults for end, faults in server.faults.items() if self.path.endswith(end)), [])
+            match faults.pop(0) if faults else None:
+                case None:
+                    super().do_GET()
+                case "cut":
+                    with self.send_head() as file:
+                        self.wfile.write(file.read(20))
+                case status:
+                    self.send_error(status)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer((HOST, 0), partial(Handler, directory=feed)) as server:
+        server.url, server.faults, server.requests = f"http://{HOST}:{server.server_port}/", {}, Counter()
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        yield server
+        server.shutdown()
+
+
+def publish_three(feed):
+    publish(feed, "baseline/26n0001", article(1, "One."), article(2))
+    publish(feed, "updatefiles/26n0002", article(1, "Two."), deletion(2))
+    return publish(feed, "updatefiles/26n0003", article(1, "Three."))
+
+
+@pytest.mark.parametrize("scheme", ["http", "file", "s3"])
+def test_a_mirror_is_followed_in_order_and_a_quiet_night_needs_no_cluster(site, feed, scheme, request):
+    publish_three(feed)
+    (feed / "updatefiles/pubmed26n0002_stats.html").touch()
+    source = feed.as_uri()
+    if scheme == "http":
+        source = request.getfixturevalue("web").url
+    if scheme == "s3":
+        source = request.getfixturevalue("s3")()
+        for path in Storage.at(feed).files():
+            Storage.at(feed).copy(path, Storage.at(source), path)
+    assert site.nightly(source)["inputs"] == 3
+    assert site.rows("documents", "pmid", "title") == [(1, "Three.")]
+    before = site.versions()
+    assert site.nightly(source, cluster=NoCluster()) == {}
+    assert site.versions() == before
+
+
+def test_a_download_is_tried_again(site, feed, web):
+    publish_three(feed)
+    web.faults = {"baseline/": [503], "0002.xml.gz": ["cut", 500], "0003.xml.gz.md5": [404]}
+    assert site.nightly(web.url)["inputs"] == 3
+    assert web.requests["pubmed26n0002.xml.gz"] == 3
+
+
+def test_a_server_that_stays_down_is_for_later(site, feed, web):
+    publish_three(feed)
+    web.faults = {"0003.xml.gz": [503] * 3}
+    with pytest.raises(TryLater, match=r"Cannot fetch .*pubmed26n0003\.xml\.gz"):
+        site.nightly(web.url)
+    assert site.rows("documents", "title") == ["Two."]
+    with pytest.raises(TryLater, match="Cannot fetch"):
+        site.nightly(f"http://{HOST}:{free_ports(1)[0]}")
+    assert site.nightly(web.url)["inputs"] == 1
+    assert web.requests["pubmed26n0002.xml.gz"] == 1
+
+
+def test_a_wrong_checksum_stops_the_night_at_that_file(site, feed):
+    xml_file(publish_three(feed), article(1, "Garbled."))
+    publish(feed, "updatefiles/26n0004", article(4))
+    with pytest.raises(
+        EtiError, match=r"pubmed26n0003\.xml\.gz has MD5 \w+, and its \.md5 file says"
+    ) as caught:
+        site.nightly(feed)
+    assert not isinstance(caught.value, TryLater)
+    assert site.rows("documents", "title") == ["Two."]
+
+
+def test_a_file_that_changed_after_it_was_applied_is_refused(site, feed):
+    publish_three(feed)
+    site.nightly(feed)
+    publish(feed, "updatefiles/26n0002", article(9))
+    with pytest.raises(EtiError, match=r"pubmed26n0002\.xml\.gz was applied with MD5"):
+        site.nightly(feed)
+
+
+def test_a_gap_stops_the_night_until_it_is_filled(site, feed):
+    publish_three(feed)
+    publish(feed, "updatefiles/26n0005", article(1, "Five."))
+    with pytest.raises(EtiError, match=r"pubmed26n0004\.xml\.gz is missing"):
+        site.nightly(feed)
+    assert site.rows("documents", "title") == ["Three."]
+    publish(feed, "updatefiles/26n0004", article(1, "Four."))
+    site.nightly(feed)
+    assert site.rows("documents", "title") == ["Five."]
+
+
+def test_a_source_without_the_feeds_folders_is_refused(site, feed):
+    with pytest.raises(EtiError, match="has no file like pubmed26n0001"):
+        site.nightly(feed)
+
+
+def test_a_first_load_commits_in_waves_and_can_be_bounded(site, feed):
+    for number in range(1, 7):
+        publish(feed, f"baseline/26n000{number}", article(number))
+    counts = site.nightly(feed, max_files=5, wave_files=2)
+    assert (counts["inputs"], counts["postponed"]) == (5, 1)
+    assert sorted(Counter(site.rows("changes", "applied_at")).values()) == [1, 2, 2]
+    assert site.nightly(feed)["parsed"] == 1
+
+
+def test_coarse_blocks_are_refused(site, feed, tmp_path):
+    publish_three(feed)
+    site.run(xml_file(tmp_path / "a.xml", article(1)), block_size=None)
+    with pytest.raises(EtiError, match=r"too coarse for all of Medline.*eti copy"):
+        site.nightly(feed)
+
+
+@pytest.mark.parametrize(
+    ("applied", "listed", "planned", "gap"),
+    [
+        ("", "b26.7 b26.9 u26.20 u26.21", "26.7 26.9 26.20 26.21", None),
+        ("", "u26.20 u26.22", "26.20", "pubmed26n0021.xml.gz is missing"),
+        ("b26.1", "u26.20", "26.20", None),
+        ("b26.1 u26.2", "u26.4", "", "pubmed26n0003.xml.gz is missing"),
+        ("b26.1 u26.3", "b26.1 u26.2 u26.3 u26.4", "26.2 26.4", None),
+        ("b25.1 u25.2", "b25.1 u25.3 u26.2", "25.3", "no baseline for its year"),
+        ("b25.1 u25.2", "u25.3 u25.5 b26.1 u26.2", "25.3 26.1 26.2", None),
+    ],
+)
+def test_the_plan(applied, listed, planned, gap):
+    def files(names):
+        return [
+            FeedFile(None, NlmFile(*map(int, name[1:].split("."))), name[0] == "b") for name in names.split()
+        ]
+
+    inputs = [
+        Input(name=f.name, md5="", rank=f.place.rank, baseline=f.baseline, run_id=1) for f in files(applied)
+    ]
+    found = plan(files(listed), inputs)
+    assert [f"{file.place.year}.{file.place.number}" for file in found.files] == planned.split()
+    assert gap in found.gap if gap else found.gap is None
+
+
+@pytest.fixture
+def last_year(site, feed, tmp_path):
+    """PMIDs 1 to 200 from NLM, 1 in two versions, and 500 from a file of the user's own."""
+    publish(
+        tmp_path / "old", "baseline/25n0001", *map(article, range(1, 201)), article(1, "Second.", version=2)
+    )
+    site.run(xml_file(tmp_path / "mine.xml", article(500)), block_size=100)
+    site.nightly(tmp_path / "old")
+    return site
+
+
+def test_a_new_baseline_drops_what_it_lacks_only_once_it_is_known_to_be_whole(last_year, feed):
+    publish(feed, "baseline/26n0001", *map(article, range(1, 100)))
+    publish(feed, "updatefiles/26n0003", article(201))
+    assert last_year.nightly(feed)["parsed"] == 1
+    assert len(last_year.rows("documents")) == 202
+
+    publish(feed, "baseline/26n0002", *map(article, range(100, 200)))
+    counts = last_year.nightly(feed)
+    assert (counts["deleted"], counts["revised"], counts["parsed"]) == (1, 1, 1)
+    assert last_year.rows("documents", "pmid", "version") == [
+        (pmid, 1) for pmid in [*range(1, 200), 201, 500]
+    ]
+    assert 200 not in last_year.rows("sentences", "pmid")
+    assert last_year.nightly(feed, cluster=NoCluster()) == {}
+
+
+def test_a_large_drop_needs_consent(last_year, feed):
+    publish(feed, "baseline/26n0001", *map(article, range(1, 151)))
+    last_year.nightly(feed)
+    publish(feed, "updatefiles/26n0002", article(201))
+    with pytest.raises(EtiError, match=r"lacks 51 of the warehouse's 202 citations.*--allow-drop"):
+        last_year.nightly(feed)
+    assert len(last_year.rows("documents")) == 202
+    assert last_year.nightly(feed, allow_drop=True)["deleted"] == 50
+    assert status_of(last_year.storage).rows["documents"] == 152
+
+
+def test_real_feeds_of_successive_years(site, shared, toy_models, tmp_path):
+    medline = shared / "data/medline"
+    site.run(block_size=100_000)
+    for year in (2025, 2026):
+        site.nightly(medline / f"feed-{year}")
+    at_once = Site(tmp_path / "at once", toy_models)
+    at_once.run(medline / "feed-2026", medline / "feed-2025", block_size=None)
+    assert site.rows("documents") and site.contents() == at_once.contents()

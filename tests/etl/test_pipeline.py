@@ -1,0 +1,300 @@
+import json
+from collections import Counter
+
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eti_core.errors import EtiError
+from etl.schemas import TABLES
+from etl.stages import backlog, derive, read
+from etl.stages.copy import copy
+from etl.status import status_of
+from etl.warehouse import block_sizes, layout
+from etl.warehouse.snapshot import Warehouse
+from tests.etl.builders import (
+    TOY_EXTRACT,
+    TOY_PARSE,
+    NoCluster,
+    OneProcess,
+    Site,
+    article,
+    deletion,
+    toy_bundle,
+    xml_file,
+)
+
+BINDS = "VEGF binds. It signals."
+KEYS = st.tuples(st.sampled_from([1, 2, 11, 25]), st.sampled_from([1, 1, 2, 3]))
+CONTENTS = st.tuples(st.sampled_from(["", BINDS, "AKT binds MDM."]), st.sampled_from([2001, 2002]))
+FILES = st.lists(
+    st.lists(st.tuples(KEYS, st.none() | CONTENTS | CONTENTS), max_size=6), min_size=1, max_size=5
+)
+STAGE_CHOICES = st.sampled_from([(TOY_PARSE, TOY_EXTRACT)] * 3 + [(), (TOY_PARSE,), (TOY_EXTRACT,)])
+
+
+def record(key, content):
+    (pmid, version), (abstract, year) = key, content or ("", 0)
+    return article(pmid, "", abstract, version=version, year=year) if content else deletion(pmid, version)
+
+
+def assert_rows_fit_their_documents(site):
+    texts = {
+        pmid: f"{title}\n{abstract}"
+        for pmid, title, abstract in site.rows("documents", "pmid", "title", "abstract")
+    }
+    for table in ("sentences", "entities", "triggers"):
+        for pmid, start, end, text in site.rows(table, "pmid", "start_char", "end_char", "text"):
+            assert texts[pmid][start:end] == text
+
+
+@given(files=FILES, from_nlm=st.booleans(), data=st.data())
+def test_any_history_leaves_the_rows_of_a_fresh_run_over_its_end(
+    tmp_path_factory, toy_models, files, from_nlm, data
+):
+    folder = tmp_path_factory.mktemp("history")
+    names = [f"pubmed26n{n:04d}.xml" if from_nlm else f"{n}.xml" for n in range(1, len(files) + 1)]
+    paths = [
+        xml_file(folder / name, *(record(*r) for r in file)) for name, file in zip(names, files, strict=True)
+    ]
+    waiting = data.draw(st.permutations(paths)) if from_nlm else paths  # NLM's files may come in any order.
+    site = Site(folder / "grown", toy_models)
+    while waiting:
+        count = data.draw(st.integers(1, len(waiting)))
+        site.run(*waiting[:count], stages=data.draw(STAGE_CHOICES), wave_files=data.draw(st.integers(1, 3)))
+        waiting = waiting[count:]
+        assert_rows_fit_their_documents(site)
+    site.run(*paths)
+
+    last = dict(change for file in files for change in file)
+    current = {key[0]: (key, content) for key, content in sorted(last.items()) if content}
+    fresh = Site(folder / "fresh", toy_models)
+    fresh.run(xml_file(folder / "end.xml", *(record(*state) for state in current.values())))
+    assert site.contents() == fresh.contents()
+    assert site.rows("documents", "pmid", "version", "abstract", "year") == [
+        (*k, *c) for k, c in current.values()
+    ]
+    assert {
+        pmid for pmid, change in dict(site.rows("changes", "pmid", "change")).items() if change != "deleted"
+    } == set(current)
+
+
+def test_deleting_the_newest_version_brings_back_the_one_before(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1, "First.")))
+    site.run(xml_file(tmp_path / "b.xml", article(1, "Second.", version=2)))
+    assert site.rows("documents", "version", "title") == [(2, "Second.")]
+    site.run(xml_file(tmp_path / "c.xml", deletion(1, version=2)))
+    assert site.rows("documents", "version", "title", "source_file") == [(1, "First.", "a.xml")]
+    assert site.rows("sentences", "text") == ["First.", "Some text."]
+
+
+def test_other_inputs_rank_between_nlms_files_by_arrival(site, tmp_path):
+    for name, title in [("pubmed26n0002.xml", "Two."), ("mine.xml", "Mine."), ("pubmed26n0001.xml", "One.")]:
+        site.run(xml_file(tmp_path / name, article(1, title)))
+    assert site.rows("documents", "title") == ["Mine."]
+    site.run(xml_file(tmp_path / "pubmed26n0003.xml", article(1, "Three.")))
+    assert site.rows("documents", "title") == ["Three."]
+
+
+def test_changes_tell_what_each_run_did(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1), article(2), article(3)))
+    site.run(
+        xml_file(tmp_path / "b.xml", article(1), article(2, year=1999), article(4), deletion(3), deletion(99))
+    )
+    assert site.rows("changes", "run_id", "pmid", "change") == [
+        *[(1, pmid, "added") for pmid in (1, 2, 3)],
+        *[(2, 2, "revised"), (2, 3, "deleted"), (2, 4, "added")],
+    ]
+
+
+def test_an_input_that_is_applied_changes_nothing(site, tmp_path):
+    first, second = (
+        xml_file(tmp_path / "a.xml", article(1, "Old.")),
+        xml_file(tmp_path / "b.xml", article(1, "New.")),
+    )
+    assert site.run(first, second, first)["inputs"] == 2
+    before = site.versions()
+    assert site.run(first, cluster=NoCluster()) == {}
+    assert (site.versions(), site.rows("documents", "title")) == (before, ["New."])
+
+
+def test_a_known_name_with_new_content_is_new_unless_it_is_nlms(site, tmp_path):
+    for title in ("Old.", "New."):
+        site.run(xml_file(tmp_path / "export.xml", article(1, title)))
+    site.run(xml_file(tmp_path / "pubmed26n0001.xml.gz", article(2, "Old.")))
+    with pytest.raises(EtiError, match=r"pubmed26n0001\.xml\.gz was applied with MD5"):
+        site.run(xml_file(tmp_path / "pubmed26n0001.xml.gz", article(2, "New.")))
+    assert site.rows("documents", "title") == ["New.", "Old."]
+
+
+@pytest.mark.parametrize(
+    ("update", "parsed", "rewritten"),
+    [
+        (article(1, abstract=BINDS), 0, []),
+        (article(1, abstract=BINDS, year=1999), 0, ["documents"]),
+        (article(1, abstract=BINDS, version=2), 0, ["documents"]),
+        (article(2, abstract="Plain words."), 1, ["documents", "sentences"]),
+        (
+            article(1, abstract=f'<AbstractText Label="AIM">{BINDS}</AbstractText>'),
+            1,
+            ["documents", "entities", "sentences", "triggers"],
+        ),
+        (deletion(1), 0, ["documents", "entities", "sentences", "triggers"]),
+    ],
+    ids=["same", "metadata", "version", "text", "label", "deletion"],
+)
+def test_cost_follows_the_change(site, tmp_path, update, parsed, rewritten):
+    site.run(
+        xml_file(tmp_path / "a.xml", article(1, abstract=BINDS), article(2), article(11, abstract=BINDS))
+    )
+    before = site.versions()
+    counts = site.run(xml_file(tmp_path / "b.xml", update))
+    changed = [path for path, version in sorted(site.versions().items()) if version != before.get(path)]
+    assert [path for path in changed if "changes" not in path] == [
+        f"{t}/block-000000.parquet" for t in rewritten
+    ]
+    assert counts.get("parsed", 0) == counts.get("extracted", 0) == parsed
+
+
+def test_new_models_redo_only_their_own_work(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1, abstract=BINDS), article(11, abstract=BINDS)))
+    assert site.run(bundle=site.bundle, cluster=NoCluster()) == {}
+
+    triggers = toy_bundle(tmp_path / "triggers", triggers="second")
+    counts = site.run(bundle=triggers)
+    assert (counts.get("parsed"), counts["extracted"]) == (None, 2)
+    assert site.rows("triggers", "type") == [triggers.extractor_id] * 2
+
+    parser = toy_bundle(tmp_path / "parser", parser="second")
+    assert site.run(bundle=parser, stages=(TOY_PARSE,))["parsed"] == 2
+    assert {lemmas[0] for lemmas in site.rows("sentences", "lemmas")} == {parser.parser_id}
+    assert site.rows("triggers") == [], "they pointed into the old parses"
+    assert status_of(site.storage).waiting == {"parse": 0, "extract": 2}
+    site.run()
+    assert site.rows("triggers", "type") == [parser.extractor_id] * 2
+    assert (site.location / layout.MODELS / "parser/weights").read_text() == "second"
+
+
+def test_a_damaged_bundle_is_not_adopted(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1)))
+    damaged = toy_bundle(tmp_path / "damaged", parser="second")
+    (damaged.path / "parser/weights").write_text("sec")
+    with pytest.raises(EtiError, match="checksum"):
+        site.run(bundle=damaged)
+    assert status_of(site.storage).models["parser"] == site.bundle.parser_id
+
+
+def test_a_bad_file_stops_the_run_and_those_before_it_stand(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(read, "RECORDS_PER_BATCH", 1)
+    paths = [xml_file(tmp_path / f"{n}.xml", article(n), article(n + 10), article(n + 20)) for n in (1, 2, 3)]
+    whole = paths[1].read_bytes()
+    paths[1].write_bytes(whole[:-40])
+    with pytest.raises(EtiError, match=r"2\.xml is cut short"):
+        site.run(*paths)
+    assert site.rows("documents", "pmid") == sorted(set(site.rows("sentences", "pmid"))) == [1, 11, 21]
+    paths[1].write_bytes(whole)
+    assert site.run(*paths)["parsed"] == 6
+
+
+def test_a_bad_record_goes_to_rejects(site, tmp_path):
+    counts = site.run(xml_file(tmp_path / "a.xml", article(1), "<PubmedArticle/>"))
+    assert site.rows("rejects") == [
+        {"pmid": None, "source_file": "a.xml", "reason": "line 4: it has no <MedlineCitation>"}
+    ]
+    assert (counts["added"], counts["rejected"]) == (1, 1)
+
+
+def test_how_work_is_cut_and_retried_does_not_show(site, tmp_path, toy_models, monkeypatch):
+    def records(pmids, word):
+        return [article(pmid, abstract=f"{word} binds. " * (pmid % 7)) for pmid in pmids]
+
+    paths = [
+        xml_file(tmp_path / "a.xml", *records(range(59, 0, -2), "VEGF")),
+        xml_file(tmp_path / "b.xml", *records(range(3, 60, 3), "AKT")),
+    ]
+    site.run(*paths, block_size=1000)
+    monkeypatch.setattr(backlog, "FEWEST_CHARS_PER_TASK", 1)
+    monkeypatch.setattr(derive, "CITATIONS_PER_BATCH", 2)
+    monkeypatch.setattr(derive, "ROW_GROUP_BYTES", 200)
+    monkeypatch.setattr(read, "RECORDS_PER_BATCH", 7)
+    monkeypatch.setattr(read, "ROW_GROUP_BYTES", 500)
+    cut = Site(tmp_path / "cut", toy_models)
+    for path in paths:
+        cut.run(path, cluster=OneProcess(attempts=2))
+    assert cut.contents() == site.contents()
+    assert len(site.rows("documents")) == 39
+
+
+def test_every_table_has_a_file_with_its_schema_even_when_emptied(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1, abstract=BINDS), article(11, abstract=BINDS)))
+    site.run(xml_file(tmp_path / "b.xml", deletion(1), deletion(11)))
+    for table in TABLES:
+        files = list((site.location / table.name).iterdir())
+        assert len(files) == (3 if table.name == "changes" else 1)
+        assert all(pq.read_schema(file) == table.schema for file in files)
+    assert not any(site.contents().values())
+    assert not (site.location / layout.STAGING).exists() or not any(
+        (site.location / layout.STAGING).iterdir()
+    )
+
+
+@pytest.mark.parametrize(
+    ("records", "size"),
+    [({3: 50, 410: 70}, 10_000_000), ({0: 60_000, 10: 60_000}, 1_000_000), ({0: 60_000, 1: 60_000}, 100_000)],
+)
+def test_a_small_input_gets_coarse_blocks(records, size):
+    chosen, by_block = block_sizes.choose(Counter(records))
+    assert (chosen, by_block.total()) == (size, sum(records.values()))
+
+
+def test_a_block_that_would_outgrow_a_task_is_refused(site, tmp_path, monkeypatch):
+    monkeypatch.setattr(block_sizes, "MOST_CITATIONS", 2)
+    site.run(xml_file(tmp_path / "a.xml", article(1), article(2)), block_size=None)
+    with pytest.raises(EtiError, match=r"10,000,000 PMIDs are too coarse.*eti copy"):
+        site.run(xml_file(tmp_path / "b.xml", article(3)))
+
+
+def test_the_block_size_cannot_change_in_place(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1)))
+    with pytest.raises(EtiError, match="eti copy"):
+        site.run(block_size=20)
+
+
+@pytest.mark.parametrize("block_size", [3, 25, 1000])
+def test_a_copy_has_the_same_rows_and_carries_on_from_there(site, tmp_path, block_size):
+    records = [article(pmid, abstract=BINDS) for pmid in (1, 9, 10, 24, 25, 77)]
+    first = xml_file(tmp_path / "a.xml", *records, article(9, "Second.", version=2), "<Bad/>")
+    site.run(first)
+    other = Site(tmp_path / "copy", None)
+    copy(OneProcess(), Warehouse.open(site.location), other.storage, block_size)
+    assert other.contents() == site.contents()
+    assert (other.rows("changes"), other.rows("rejects")) == (site.rows("changes"), site.rows("rejects"))
+    for path in (other.location / "sentences").iterdir():
+        assert all(
+            f"{pmid // block_size:06d}" in path.name for pmid in pq.read_table(path)["pmid"].to_pylist()
+        )
+
+    update = xml_file(tmp_path / "b.xml", deletion(9, version=2), article(25, abstract=BINDS, year=1999))
+    assert other.run(first, update)["parsed"] == site.run(first, update)["parsed"] == 1
+    assert other.contents() == site.contents()
+    assert other.rows("changes", "run_id")[-1] == 3
+    with pytest.raises(EtiError, match="is a warehouse already"):
+        copy(OneProcess(), Warehouse.open(site.location), other.storage, block_size)
+
+
+def test_an_unknown_format_is_refused_untouched(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1)))
+    (site.location / layout.MANIFEST).write_text(json.dumps({"format": 99}))
+    before = site.storage.files()
+    for use in (site.run, lambda: Warehouse.open(site.location), lambda: status_of(site.storage)):
+        with pytest.raises(EtiError, match=r"format 99.*Upgrade ETI"):
+            use()
+    assert site.storage.files() == before
+
+
+def test_a_folder_with_other_files_is_left_alone(site):
+    (site.location / "documents").mkdir(parents=True)
+    with pytest.raises(EtiError, match="holds other files"):
+        site.run()
+    assert site.storage.names() == ["documents"]

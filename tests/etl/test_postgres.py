@@ -1,0 +1,179 @@
+import json
+import traceback
+
+import psycopg
+import pyarrow as pa
+import pytest
+
+from eti_core.errors import EtiError
+from etl.errors import TryLater
+from etl.postgres import sync
+from etl.postgres.database import Database
+from etl.postgres.tables import as_csv, copy_statement, create_statements
+from etl.schemas import CONNECTIVES, SENTENCES
+from etl.stages.copy import copy
+from etl.status import status_of
+from etl.warehouse.snapshot import Warehouse
+from tests.etl.builders import OneProcess, Site, article, deletion, publish, toy_bundle, xml_file
+from tests.etl.postgres import assert_equal, query
+from tests.etl.servers import HOST, PASSWORD, free_ports
+
+BINDS = '<AbstractText Label="AIM">VEGF binds.</AbstractText>'
+AWKWARD = [
+    "",
+    "NULL",
+    "\\N",
+    'a"b',
+    "a\\b",
+    "{a,b}",
+    "a\n\\.\nb",
+    "\r\n",
+    "'); DROP TABLE documents; --",
+    "𝛂 %s",
+]
+
+
+def send(site, dsn):
+    return sync.synchronise(Warehouse.open(site.storage), Database(dsn))
+
+
+@pytest.fixture
+def loaded(site, tmp_path, dsn):
+    site.run(
+        xml_file(tmp_path / "a.xml", *(article(pmid, abstract=BINDS) for pmid in (1, 2, 3, 11, 21)), "<Bad/>")
+    )
+    assert send(site, dsn) == 5
+    return site
+
+
+def test_the_database_catches_up_over_several_runs(loaded, tmp_path, dsn):
+    assert_equal(dsn, loaded)
+    loaded.run(xml_file(tmp_path / "b.xml", article(1, "New."), deletion(11), deletion(21), "<Bad/>"))
+    loaded.run(xml_file(tmp_path / "c.xml", article(21, "Back."), article(31)))
+    assert send(loaded, dsn) == 4
+    assert_equal(dsn, loaded)
+    assert send(loaded, dsn) == 0
+    loaded.run(bundle=toy_bundle(tmp_path / "new", triggers="second"))
+    assert send(loaded, dsn) == 5
+    assert_equal(dsn, loaded)
+
+
+def test_only_changed_rows_are_sent(loaded, tmp_path, dsn):
+    def writers():
+        rows = "SELECT 'documents', pmid, xmin::text FROM documents UNION SELECT 'sentences', pmid, xmin::text FROM sentences"
+        return set(query(dsn, rows))
+
+    before = writers()
+    loaded.run(
+        xml_file(
+            tmp_path / "b.xml", article(1, abstract=BINDS, year=1999), article(2), article(3, abstract=BINDS)
+        )
+    )
+    send(loaded, dsn)
+    written = {(table, pmid): transaction for table, pmid, transaction in writers() - before}
+    assert set(written) == {("documents", 1), ("documents", 2), ("sentences", 2)}
+    assert written["documents", 2] == written["sentences", 2]
+
+
+def test_an_interrupted_load_keeps_whole_citations_and_resumes(loaded, tmp_path, dsn):
+    loaded.run(
+        xml_file(tmp_path / "b.xml", article(1, "Fine."), article(11, "Refused."), article(21, "Later."))
+    )
+    query(dsn, "ALTER TABLE sentences ADD CONSTRAINT picky CHECK (text <> 'Refused.')")
+    with pytest.raises(EtiError, match=r"PostgreSQL refused the load: .*picky"):
+        send(loaded, dsn)
+    titles = query(
+        dsn,
+        "SELECT title, text FROM documents JOIN sentences USING (pmid) WHERE sentence_id = 0 AND pmid IN (1, 11) ORDER BY pmid",
+    )
+    assert titles == [("Fine.", "Fine."), ("A title.", "A title.")]
+    query(dsn, "ALTER TABLE sentences DROP CONSTRAINT picky")
+    assert send(loaded, dsn) == 2
+    assert_equal(dsn, loaded)
+
+
+def test_a_database_follows_a_copy_but_no_other_warehouse(loaded, tmp_path, dsn):
+    finer = Site(tmp_path / "copy", None)
+    copy(OneProcess(), Warehouse.open(loaded.storage), finer.storage, 4)
+    finer.run(xml_file(tmp_path / "b.xml", article(1, "New.")))
+    assert send(finer, dsn) == 1
+    assert_equal(dsn, finer)
+    for name in ("c.xml", "d.xml", "e.xml"):  # The original goes its own way, to fewer commits and to more.
+        loaded.run(xml_file(tmp_path / name, article(2, name)))
+        with pytest.raises(EtiError, match="loaded from another warehouse"):
+            send(loaded, dsn)
+    assert_equal(dsn, finer)
+
+
+def test_text_stays_text(site, tmp_path, dsn):
+    lines = [
+        json.dumps({"pmid": n, "title": text, "abstract": text, "journal": text})
+        for n, text in enumerate(AWKWARD, 1)
+    ]
+    (tmp_path / "in.jsonl").write_text("\n".join(lines))
+    site.run(tmp_path / "in.jsonl")
+    send(site, dsn)
+    assert query(dsn, "SELECT title FROM documents ORDER BY pmid") == [(text,) for text in AWKWARD]
+    assert_equal(dsn, site)
+
+
+def test_lists_and_nulls_arrive_as_they_are(dsn):
+    mention = {"pmid": 1, "sentence_id": 0, "start_char": 0, "end_char": 1, "text": ""}
+    lists = {
+        "token_starts": [],
+        "token_ends": [1],
+        "heads": [-1, 0],
+        "lemmas": AWKWARD,
+        "tags": [],
+        "dependencies": [None],
+    }
+    spans = {
+        "connective_id": 0,
+        "spans": [{"start_char": 0, "end_char": 1}],
+        "confidence": 0.25,
+        "arg2_spans": [],
+    }
+    with psycopg.connect(dsn, row_factory=psycopg.rows.dict_row) as connection:
+        for table, row in [(SENTENCES, mention | lists), (CONNECTIVES, mention | spans)]:
+            rows = pa.Table.from_pylist([row] * 2, table.schema).slice(1)
+            for statement in create_statements(table):
+                connection.execute(statement)
+            with connection.cursor().copy(copy_statement(table)) as stream:
+                stream.write(as_csv(rows))
+            assert connection.execute(f"SELECT * FROM {table.name}").fetchall() == rows.to_pylist()
+
+
+def test_someone_elses_table_is_left_alone(site, tmp_path, dsn):
+    site.run(xml_file(tmp_path / "a.xml", article(1)))
+    query(dsn, "CREATE TABLE events AS SELECT 'mine'")
+    with pytest.raises(EtiError, match='relation "events" already exists'):
+        send(site, dsn)
+    assert query(dsn, "SELECT tablename FROM pg_tables WHERE schemaname = 'public'") == [("events",)]
+    query(dsn, "CREATE SCHEMA eti")
+    assert send(site, f"{dsn}?options=-csearch_path%3Deti") == 1
+
+
+def test_the_warehouse_goes_on_while_the_database_is_down(site, feed, dsn):
+    publish(feed, "baseline/26n0001", article(1))
+    with pytest.raises(TryLater, match="PostgreSQL is behind"):
+        site.nightly(feed, database=Database(f"postgresql://eti:{PASSWORD}@{HOST}:{free_ports(1)[0]}/eti"))
+    assert site.rows("documents", "pmid") == [1]
+    assert PASSWORD not in status_of(site.storage).model_dump_json()
+    assert site.nightly(feed, database=Database(dsn)) == {"sent": 1}
+
+
+def test_what_came_before_a_gap_reaches_the_database(site, feed, dsn):
+    for number in (2, 4):
+        publish(feed, f"updatefiles/26n000{number}", article(number))
+    with pytest.raises(EtiError, match="is missing"):
+        site.nightly(feed, database=Database(dsn))
+    assert query(dsn, "SELECT pmid FROM documents") == [(2,)]
+
+
+@pytest.mark.parametrize(
+    "password", ["hush-hush", "hush@hush", "hush/hush", "hush%zzhush", "hush hush", "hush?hush"]
+)
+def test_no_error_shows_the_password(dsn, password):
+    with pytest.raises(EtiError) as caught, Database(dsn.replace(PASSWORD, password)).connect():
+        pass
+    assert "hush" not in "".join(traceback.format_exception(caught.value))
