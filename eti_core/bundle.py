@@ -174,9 +174,9 @@ class Bundle:
         sources = (source for model in self.models.values() for source in model.training_data)
         if restricted := sorted({f"{s['name']} ({s['licence']})" for s in sources if "-NC" in s["licence"]}):
             terms += (
-                f" Models trained on {', '.join(restricted)} are for non-commercial use only. For other uses, "
-                "replace them with `eti train parser`, `eti train triggers` and `eti train connectives` on "
-                "corpora that allow it: see docs/models.md in ETI's repository."
+                f" Models trained on {', '.join(restricted)} are for non-commercial use only. For other "
+                "uses, run `eti train parser`, `eti train triggers` and `eti train connectives` on corpora "
+                "that allow it: see docs/models.md in ETI's repository."
             )
         return terms
 

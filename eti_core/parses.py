@@ -12,6 +12,14 @@ from eti_core.strings import Strings
 
 Indices = NDArray[np.int64]
 
+NO_ENTITIES = pa.schema(
+    {
+        "pmid": pa.int64(),
+        **dict.fromkeys(["entity_id", "sentence_id", "start_char", "end_char"], pa.int32()),
+        **dict.fromkeys(["text", "type", "long_form"], pa.string()),
+    }
+).empty_table()
+
 
 class Parses:
     """A batch of whole parsed documents.
@@ -20,7 +28,7 @@ class Parses:
     properties lay all tokens of the batch end to end, and "token" below is an index into them.
     """
 
-    def __init__(self, sentences: pa.Table, entities: pa.Table) -> None:
+    def __init__(self, sentences: pa.Table, entities: pa.Table = NO_ENTITIES) -> None:
         self.sentences = sentences.sort_by([("pmid", "ascending"), ("sentence_id", "ascending")])
         self.entities = entities.sort_by([("pmid", "ascending"), ("entity_id", "ascending")])
 
@@ -73,7 +81,7 @@ class Parses:
     @cached_property
     def entity_tokens(self) -> tuple[Indices, Indices]:
         """The first token and the end token of each row of `entities`."""
-        return self.locate(*(self.entities[name].to_numpy() for name in ("pmid", "start_char", "end_char")))
+        return self.locate_rows(self.entities)
 
     def neighbours(self, distance: int) -> Indices:
         """The token `distance` places after each one, or -1 where that is outside its sentence."""
@@ -91,6 +99,9 @@ class Parses:
             np.searchsorted(in_batch(self.pmids, self.ends), in_batch(pmids, starts), side="right"),
             np.searchsorted(in_batch(self.pmids, self.starts), in_batch(pmids, ends), side="left"),
         )
+
+    def locate_rows(self, mentions: pa.Table) -> tuple[Indices, Indices]:
+        return self.locate(*(mentions[name].to_numpy() for name in ("pmid", "start_char", "end_char")))
 
     def texts(self, first: Indices, end: Indices) -> list[str]:
         """The text of each token range, which must lie within one sentence."""
@@ -116,6 +127,16 @@ class Parses:
                 "text": pa.array(self.texts(first, end), pa.string()),
                 **columns,
             }
+        )
+
+    def with_entities(self, given: pa.Table) -> "Parses":
+        """The same sentences with other entities, given by `pmid`, `start_char`, `end_char` and `type`."""
+        given = given.sort_by([(name, "ascending") for name in ("pmid", "start_char", "end_char", "type")])
+        first, end = self.locate_rows(given)
+        end = np.minimum(end, self.sentence_bounds[self.sentence_rows[first] + 1])
+        long_forms = pa.nulls(len(given), pa.string())
+        return Parses(
+            self.sentences, self.mentions("entity_id", first, end, type=given["type"], long_form=long_forms)
         )
 
     def select(self, pmids: Sequence[int]) -> "Parses":

@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from eti_core.bundle import Bundle
+from eti_core.parsing.parser import Parser
+from jobs.cli import main
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -16,3 +20,20 @@ def shared():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(f"no corpora in {folder}")
     return folder
+
+
+@pytest.fixture(scope="session")
+def shipped_parser():
+    return Parser.load(Bundle.open())
+
+
+@pytest.fixture
+def run_eti(capsys):
+    """Run the `eti` command in this process, and return its status, standard output and standard error."""
+
+    def run(*args):
+        with pytest.raises(SystemExit) as stopped:
+            main([str(arg) for arg in args])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run

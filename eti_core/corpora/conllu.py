@@ -27,6 +27,7 @@ class Word:
 class Article:
     """A file of a treebank as raw text: a line for each paragraph, and a space between sentences."""
 
+    name: str
     text: str
     sentences: list[range]
     words: list[Word]
@@ -56,7 +57,7 @@ def _read_article(path: Path) -> Article:
             words.append(Word(*span, token["lemma"], token["xpos"] or token["upos"], head, token["deprel"]))
             text += token["form"] + ("" if (token.get("misc") or {}).get("SpaceAfter") == "No" else " ")
         sentences.append(range(first, len(words)))
-    return Article(text.rstrip(), sentences, words)
+    return Article(path.stem, text.rstrip(), sentences, words)
 
 
 def format_conllu(parses: Parses) -> str:

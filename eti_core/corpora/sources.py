@@ -12,6 +12,10 @@ class Source:
     licence: str = "unknown"
     part: str = ""
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} {self.part}".strip()
+
 
 MEDLINE = Source("Medline", "U.S. National Library of Medicine", "NLM's terms and conditions")
 

@@ -14,6 +14,7 @@ from spacy.vectors import Vectors
 from thinc.api import use_ops
 
 from eti_core.corpora.conllu import Article
+from eti_core.errors import EtiError
 from eti_core.parsing.tokenizer import biomedical_tokenizer
 from eti_core.parsing.word_vectors import WordVectors
 
@@ -42,6 +43,8 @@ def train_syntax(
     nlp = spacy.blank("en")
     nlp.tokenizer = biomedical_tokenizer(nlp)
     passages = [passage for article in treebank for passage in _passages(nlp, article)]
+    if len(passages) < 2:
+        raise EtiError("the treebank is too small to train on: it needs several paragraphs")
     DocBin(docs=passages[::HOLD_OUT_EVERY]).to_disk(workspace / "dev.spacy")
     DocBin(docs=(p for i, p in enumerate(passages) if i % HOLD_OUT_EVERY)).to_disk(workspace / "train.spacy")
 
@@ -49,7 +52,7 @@ def train_syntax(
         f"paths.{name}": str(workspace / f"{name}.spacy") for name in ("train", "dev")
     }
     if steps:
-        overrides["training.max_steps"] = steps
+        overrides["training.max_steps"] = overrides["training.eval_frequency"] = steps
     if vectors.words:
         _save_vectors(vectors, workspace / "vectors")
         overrides["paths.vectors"] = str(workspace / "vectors")
@@ -57,7 +60,8 @@ def train_syntax(
         overrides["components.tok2vec.model.embed.include_static_vectors"] = False
 
     with use_ops("numpy", use_blis=False):
-        nlp = init_nlp(spacy.util.load_config(CONFIG, overrides, interpolate=False))
+        config = spacy.util.load_config(CONFIG, overrides)
+        nlp = init_nlp(spacy.util.load_model_from_config(config, auto_fill=True).config)
         train(nlp, workspace, stdout=sys.stderr, stderr=sys.stderr)
     return spacy.load(
         workspace / "model-best", config={f"paths.{name}": None for name in ("train", "dev", "vectors")}

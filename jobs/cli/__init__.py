@@ -5,7 +5,7 @@ import sys
 import typer
 
 from eti_core.errors import EtiError
-from jobs.cli import warehouse
+from jobs.cli import annotate, connectives, embeddings, parser, triggers, warehouse
 
 app = typer.Typer(
     help="Medline in, tables of biomedical events out.",
@@ -14,6 +14,22 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(warehouse.app)
+app.command()(annotate.annotate)
+
+train = typer.Typer(help="Replace one model of a bundle.", no_args_is_help=True)
+train.command("parser")(parser.train)
+train.command("embeddings")(embeddings.train)
+train.command("triggers")(triggers.train)
+train.command("connectives")(connectives.train)
+app.add_typer(train, name="train")
+
+evaluate = typer.Typer(help="Score a model on a labelled corpus.", no_args_is_help=True)
+evaluate.command("parser")(parser.evaluate)
+evaluate.command("entities")(parser.evaluate_entities)
+evaluate.command("triggers")(triggers.evaluate)
+evaluate.command("connectives")(connectives.evaluate)
+evaluate.command("phrases")(connectives.evaluate_phrases)
+app.add_typer(evaluate, name="evaluate")
 
 
 def main(args: list[str] | None = None) -> None:

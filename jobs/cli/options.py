@@ -1,9 +1,15 @@
-"""Options that several commands share."""
+"""Options and messages that several commands share."""
 
+import json
+from collections.abc import Mapping
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from eti_core.bundle import Bundle
+from eti_core.errors import EtiError
 
 Models = Annotated[
     Path | None,
@@ -19,3 +25,29 @@ Corpora = Annotated[
     list[Path],
     typer.Option("--corpus", metavar="DIR", exists=True, file_okay=False, help="A corpus. Can be repeated."),
 ]
+Corpus = Annotated[
+    Path,
+    typer.Option("--corpus", metavar="DIR", exists=True, file_okay=False, help="The corpus to score on."),
+]
+Predictions = Annotated[
+    Path | None,
+    typer.Option("--predictions", metavar="DIR", file_okay=False, help="Also write what was predicted here."),
+]
+Record = Annotated[bool, typer.Option("--record", help="Also store the scores in the bundle's manifest.")]
+
+
+def require_torch(model: str) -> None:
+    if not find_spec("torch"):
+        raise EtiError(f'training {model} needs PyTorch: in ETI\'s folder, run pip install ".[train]"')
+
+
+def report_trained(bundle: Bundle, name: str) -> None:
+    print(f"Saved the {name} model in {bundle.path}.")
+    if stale := bundle.stale():
+        print(f"Now stale, and to be trained again: {', '.join(stale)}.")
+
+
+def report_scores(scores: Mapping[str, Any], record_in: Bundle | None, name: str, measure: str) -> None:
+    print(json.dumps(scores))
+    if record_in:
+        record_in.with_scores(name, measure, scores)

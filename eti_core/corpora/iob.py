@@ -1,0 +1,36 @@
+"""Entity corpora with a token and its IOB label on each line, and a blank line after each sentence."""
+
+import re
+from pathlib import Path
+
+from eti_core.corpora.standoff import AnnotatedText, Mention, read_text
+from eti_core.errors import EtiError
+
+
+def read_iob(folder: Path) -> list[AnnotatedText]:
+    """Each sentence of the folder's `.tsv` files as a text. A file named as a test set is left out."""
+    return [
+        text
+        for path in sorted(folder.glob("*.tsv"))
+        if "test" not in path.stem.lower()
+        for text in _read(path)
+    ]
+
+
+def _read(path: Path) -> list[AnnotatedText]:
+    sentences = []
+    text, entities, inside = "", list[Mention](), None
+    for number, line in enumerate([*re.split(r"\r?\n", read_text(path)), ""], start=1):
+        if not line.strip():
+            if text:
+                sentences.append(AnnotatedText(f"{path.stem}:{number}", text.rstrip(), entities, []))
+            text, entities, inside = "", [], None
+            continue
+        if not (match := re.fullmatch(r"(.*?)\s+(?:O|([BI])-(\S+))\s*", line)):
+            raise EtiError(f"{path}, line {number}: expected a token, a tab, and O, B-TYPE or I-TYPE")
+        word, position, type = match.groups()
+        if type:
+            start = entities.pop().start if position == "I" and type == inside else len(text)
+            entities.append(Mention(start, len(text) + len(word), type))
+        text, inside = f"{text}{word} ", type
+    return sentences

@@ -1,0 +1,119 @@
+"""BioNLP standoff: `NAME.txt`, with entities in `NAME.a1` and triggers in `NAME.a2`, or all in `NAME.ann`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+
+from eti_core.documents import Document
+from eti_core.errors import EtiError
+
+_TEXT_BOUND = re.compile(r"(T\S*)\t(\S+) (\d+ \d+(?:;\d+ \d+)*)\t(.*)")
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    type: str
+    id: str = ""
+
+
+@dataclass(frozen=True)
+class AnnotatedText:
+    name: str
+    text: str
+    entities: list[Mention]
+    triggers: list[Mention]
+
+
+def read_text(path: Path) -> str:
+    """The characters that offsets count: line ends as they are stored, and no byte-order mark."""
+    try:
+        return path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise EtiError(f"{path} is not UTF-8 text (at byte {error.start}): save it as UTF-8") from error
+
+
+def text_files(folder: Path) -> list[Path]:
+    if not (paths := sorted(folder.glob("*.txt"))):
+        raise EtiError(f"{folder} holds no .txt file")
+    return paths
+
+
+def read_corpus(folder: Path) -> list[AnnotatedText]:
+    """Every text in `folder` that has annotation files. A README or a licence has none."""
+    suffixes = (".a1", ".a2", ".ann")
+    paths = [path for path in text_files(folder) if any(path.with_suffix(s).exists() for s in suffixes)]
+    if not paths:
+        raise EtiError(f"{folder} is not a standoff corpus: no .txt file has a .a1, .a2 or .ann beside it")
+    return [read_annotated(path, suffixes) for path in paths]
+
+
+def read_annotated(path: Path, suffixes: Sequence[str]) -> AnnotatedText:
+    text, entities, triggers = read_text(path), [], []
+    for file in filter(Path.exists, map(path.with_suffix, suffixes)):
+        lines = re.split(r"\r?\n", read_text(file))
+        anchors = {match[1] for line in lines if (match := re.match(r"E\S*\t[^\s:]+:(\S+)", line))}
+        for number, line in enumerate(lines, start=1):
+            if line.startswith("T"):
+                mention = _read_mention(line, text, place=f"{file}, line {number}")
+                # Some corpora keep further entities in the .a2, so events decide where there are any.
+                is_trigger = mention.id in anchors if anchors else file.suffix == ".a2"
+                (triggers if is_trigger else entities).append(mention)
+    return AnnotatedText(path.stem, text, sorted(entities), sorted(triggers))
+
+
+def _read_mention(line: str, text: str, place: str) -> Mention:
+    if not (match := _TEXT_BOUND.fullmatch(line)):
+        raise EtiError(f"{place}: expected `ID<tab>TYPE START END<tab>TEXT`")
+    parts = [[int(offset) for offset in part.split()] for part in match[3].split(";")]
+    found = " ".join(text[start:end] for start, end in parts)
+    if found.split() != match[4].split() or not found.strip():
+        raise EtiError(
+            f"{place}: the text has {found!r} at these offsets, not {match[4]!r}. "
+            "Were the .txt file or its line ends changed after it was annotated?"
+        )
+    return Mention(parts[0][0], parts[-1][1], match[2], match[1])
+
+
+def format_standoff(corpus: Iterable[AnnotatedText]) -> dict[str, str]:
+    """Each text's .a1 and .a2, by file name. Mentions keep their ids, and those without get new ones."""
+    files = {}
+    for annotated in corpus:
+        text = annotated.text
+        taken = {mention.id for mention in (*annotated.entities, *annotated.triggers)}
+        ids = (id for number in count(1) if (id := f"T{number}") not in taken)
+        for suffix, mentions in ((".a1", annotated.entities), (".a2", annotated.triggers)):
+            files[annotated.name + suffix] = "".join(
+                f"{id or next(ids)}\t{type} {start} {end}\t{' '.join(text[start:end].splitlines())}\n"
+                for start, end, type, id in mentions
+            )
+    return files
+
+
+def as_documents(corpus: Sequence[AnnotatedText]) -> list[Document]:
+    """Each text, with its place in the corpus for a `pmid`."""
+    return [Document(number, annotated.text) for number, annotated in enumerate(corpus)]
+
+
+def mentions_by_document(table: pa.Table, documents: int) -> list[list[Mention]]:
+    """The rows of an `entities` or `triggers` table over `as_documents`, for each text."""
+    mentions: list[list[Mention]] = [[] for _ in range(documents)]
+    for row in table.to_pylist():
+        mentions[row["pmid"]].append(Mention(row["start_char"], row["end_char"], row["type"]))
+    return mentions
+
+
+def mention_table(mentions: Sequence[Sequence[Mention]]) -> pa.Table:
+    """The reverse of `mentions_by_document`."""
+    rows = [
+        {"pmid": pmid, "start_char": mention.start, "end_char": mention.end, "type": mention.type}
+        for pmid, of_document in enumerate(mentions)
+        for mention in of_document
+    ]
+    columns = {"pmid": pa.int64(), "start_char": pa.int32(), "end_char": pa.int32(), "type": pa.string()}
+    return pa.Table.from_pylist(rows, pa.schema(columns))

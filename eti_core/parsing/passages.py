@@ -1,0 +1,46 @@
+"""Cut documents into the passages that spaCy reads, and find their tokens again in the original text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eti_core.documents import Document, Section
+
+_LINE = re.compile(r"[^\n\r\u2028\u2029]+")
+_SPACES = np.array([code for code in range(0x3001) if chr(code).isspace()], np.uint32)
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A line of a document, or the part of one that lies in one section.
+
+    `text` is single-spaced, because spaCy would make a token of any other white space.
+    """
+
+    document: Document
+    section: Section | None
+    start: int
+    end: int
+    text: str
+
+    def token_offsets(self, lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Where tokens of these lengths, which cover all but the spaces, start and end in the document."""
+        characters = np.frombuffer(self.document.text[self.start : self.end].encode("utf-32-le"), np.uint32)
+        visible = self.start + np.flatnonzero(~np.isin(characters, _SPACES, kind="table"))
+        covered = np.cumsum(lengths)
+        return visible[covered - lengths], visible[covered - 1] + 1
+
+
+def split_passages(document: Document) -> Iterator[Passage]:
+    sections = {
+        section.start_char: section for section in document.sections if section.end_char > section.start_char
+    }
+    edges = {0, len(document.text), *sections, *(section.end_char for section in sections.values())}
+    for start, end in pairwise(sorted(edges)):
+        for line in _LINE.finditer(document.text, start, end):
+            if text := " ".join(line[0].split()):
+                yield Passage(document, sections.get(start), *line.span(), text)

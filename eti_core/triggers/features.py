@@ -1,0 +1,209 @@
+"""The four groups of context features of Zhou et al., section 2.4, hashed over whole batches.
+
+Index -1 stands for "no token". Each column of `_Tokens` has a last cell for it, so a chain of
+look-ups can run off a sentence's end or a tree's root without a test.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from eti_core.parses import Indices, Parses
+from eti_core.strings import Strings, stable_hash
+from eti_core.triggers.shortest_path import toward_nearest
+
+BITS = 22
+Hashes = NDArray[np.uint64]
+# The tokens that have a feature, and its value for each.
+Feature = tuple[Indices, Hashes]
+
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def context_features(
+    parses: Parses, candidates: Indices, in_dictionary: NDArray[np.bool_]
+) -> sparse.coo_array:
+    """A row for each candidate token, and 2**BITS columns. Each group has its own share of a row's norm.
+
+    `in_dictionary` says of each token whether it is a known trigger word.
+    """
+    tokens = _Tokens(parses, in_dictionary)
+    row_of = np.full(len(parses.words) + 1, -1, np.int32)
+    row_of[candidates] = np.arange(len(candidates))
+    rows, columns, values = [], [], []
+    for group, share in GROUPS.items():
+        owners, hashes = (np.concatenate(parts) for parts in zip(*group(tokens, candidates), strict=True))
+        kept = row_of[owners] >= 0
+        rows.append(row_of[owners[kept]])
+        columns.append((hashes[kept] >> np.uint64(64 - BITS)).astype(np.int32))
+        values.append(np.sqrt(share / np.bincount(rows[-1])[rows[-1]]).astype(np.float32))
+    cells = np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))
+    return sparse.coo_array(cells, shape=(len(candidates), 2**BITS))
+
+
+class _Tokens:
+    """Hashed columns of a batch, in which an entity stands as its type, as "protein" does in the paper."""
+
+    def __init__(self, parses: Parses, in_dictionary: NDArray[np.bool_]) -> None:
+        self.parses = parses
+        count = len(parses.words)
+        first, end = parses.entity_tokens
+        types = Strings.encode(parses.entities["type"].combine_chunks()).hashes
+        entity = np.full(count, -1)
+        for row in np.argsort(first - end, kind="stable").tolist():  # An inner entity hides the outer.
+            entity[first[row] : end[row]] = row
+
+        self.in_entity = entity >= 0
+        self.type = np.append(_padded(types)[entity], np.uint64(0))
+        self.own_lemma = _padded(parses.lemmas.hashes)
+        self.lemma = np.where(self.type > 0, self.type, self.own_lemma)
+        self.tag = _padded(parses.tags.hashes)
+        self.dependency = _padded(parses.dependencies.hashes)
+        self.head = np.append(parses.heads, -1)
+        self.in_dictionary = np.append(in_dictionary, False)
+
+        # A step to the side passes over the whole of an entity.
+        own = np.arange(count)
+        self.left = np.append(parses.neighbours(-1), -1)[
+            np.append(np.where(self.in_entity, np.append(first, 0)[entity], own), -1)
+        ]
+        self.right = np.append(parses.neighbours(1), -1)[
+            np.append(np.where(self.in_entity, np.append(end, 0)[entity] - 1, own), -1)
+        ]
+
+
+def _word(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+    """The word itself."""
+    words = tokens.parses.words
+    yield at, _join("word", words.map(str.lower).hashes[at])
+    yield at, _join("lemma", tokens.own_lemma[at])
+    yield at, _join("tag", tokens.tag[at])
+    yield at, _join("lemma tag", tokens.own_lemma[at], tokens.tag[at])
+    yield at, _join("entity", tokens.type[at])
+    flags = {
+        "capital": words.apply(lambda word: word != word.lower(), bool)[at],
+        "digit": words.apply(lambda word: any(map(str.isdigit, word)), bool)[at],
+        "symbol": words.apply(lambda word: not word.isalnum(), bool)[at],
+        "first": tokens.left[at] < 0,
+        "in an entity": tokens.in_entity[at],
+        "in the dictionary": tokens.in_dictionary[at],
+        "hyphenated with a dictionary word": _hyphenated_with_trigger(tokens, at),
+    }
+    for name, flag in flags.items():
+        yield at[flag], _join(name, flag[flag])
+
+
+def _hyphenated_with_trigger(tokens: _Tokens, at: Indices) -> NDArray[np.bool_]:
+    hyphen = np.append(tokens.parses.tags.isin("HYPH"), False)
+    left, right = (
+        hyphen[side[at]] & tokens.in_dictionary[side[side[at]]] for side in (tokens.left, tokens.right)
+    )
+    return left | right
+
+
+def _letters(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+    """The word's character n-grams."""
+    words = tokens.parses.words
+    grams = [_character_grams(words.values[code]) for code in words.codes[at].tolist()]
+    hashes = np.concatenate([np.empty(0, np.uint64), *grams])
+    yield np.repeat(at, [len(of_word) for of_word in grams]), _join("letters", hashes)
+
+
+@lru_cache(maxsize=100_000)
+def _character_grams(word: str) -> Hashes:
+    marked = f"^{word.lower()[:30]}$"
+    grams = [marked[start : start + n] for n in (2, 3, 4) for start in range(len(marked) - n + 1)]
+    return np.array([stable_hash(gram) for gram in grams], np.uint64)
+
+
+def _window(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+    """N-grams of the three words on each side, by position, and each side as a bag."""
+    window = [at]
+    for _ in range(3):
+        window = [tokens.left[window[0]], *window, tokens.right[window[-1]]]
+    lemmas = [tokens.lemma[place] for place in window]
+    tags = [tokens.tag[place] for place in window]
+    for start in range(7):
+        if start != 3:
+            yield at, _join(f"bag {start < 3}", lemmas[start])
+        for stop in range(start + 1, min(start + 4, 7) + 1):
+            yield at, _join(f"lemmas {start}", *lemmas[start:stop])
+            if stop - start < 3:
+                yield at, _join(f"tags {start}", *tags[start:stop])
+
+
+def _dependencies(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+    """Chains of one and two dependencies from the word, both up the tree and down it."""
+    lemma, tag, label, head = tokens.lemma, tokens.tag, tokens.dependency, tokens.head
+    low = np.flatnonzero((head[:-1] >= 0) & ~tokens.parses.dependencies.isin("punct"))
+    high = head[low]
+    yield at, _join("label", label[at])
+    for way, word, other in (("up", low, high), ("down", high, low)):
+        yield word, _join(f"{way} label", label[low])
+        yield word, _join(f"{way} label tag", label[low], tag[other])
+        yield word, _join(f"{way} label lemma", label[low], lemma[other])
+        yield word, _join(f"{way} own label", lemma[word], label[low])
+        yield word, _join(f"{way} own label lemma", lemma[word], label[low], lemma[other])
+    low = low[head[high] >= 0]
+    middle = head[low]
+    high = head[middle]
+    for way, word, other in (("up 2", low, high), ("down 2", high, low)):
+        yield word, _join(f"{way} labels", label[low], label[middle])
+        yield word, _join(f"{way} tags", tag[word], tag[middle], tag[other])
+        yield word, _join(f"{way} labels lemma", label[low], label[middle], lemma[other])
+        yield word, _join(f"{way} lemmas", lemma[middle], lemma[other])
+        yield word, _join(f"{way} own lemmas", lemma[word], lemma[middle], lemma[other])
+
+
+def _shortest_path(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+    """The path to the nearest entity: its length, its walks and its n-grams."""
+    following, lengths = toward_nearest(tokens.head[:-1], tokens.in_entity)
+    yield at, _join("path length", lengths[at])
+    yield at, _join("own path length", tokens.lemma[at], np.minimum(lengths[at], 3))
+
+    upwards = following == tokens.head[:-1]
+    edge = _join("edge", upwards, np.where(upwards, tokens.dependency[:-1], tokens.dependency[following]))
+    vertex = _join("vertex", tokens.lemma, tokens.tag)
+    at = at[lengths[at] > 0]
+    path, whole = [at], _join("path", edge[at])
+    while len(at):
+        path.append(following[path[-1]])
+        yield at, _join("vertex walk", vertex[path[-2]], edge[path[-2]], vertex[path[-1]])
+        if len(path) > 2:
+            yield at, _join("edge walk", edge[path[-3]], vertex[path[-2]], edge[path[-2]])
+        for n in range(2, min(len(path), 4) + 1):
+            yield at, _join("vertices", *(vertex[place] for place in path[-n:]))
+            if n < len(path):
+                yield at, _join("edges", *(edge[place] for place in path[-n - 1 : -1]))
+
+        done = tokens.in_entity[path[-1]]
+        goal = tokens.type[path[-1][done]]
+        yield at[done], _join("nearest type", goal)
+        yield at[done], _join("own nearest type", tokens.lemma[at[done]], goal)
+        yield at[done], whole[done]
+        yield at[done], _join("path type", whole[done], goal)
+        at, path = at[~done], [place[~done] for place in path]
+        whole = _join("path", whole[~done], edge[path[-1]])
+
+
+def _join(name: str, *columns: np.ndarray) -> Hashes:
+    hashes = np.full(len(columns[0]), stable_hash(name), np.uint64)
+    for column in columns:
+        hashes = ((hashes ^ hashes >> np.uint64(29)) * _MIXER + column.astype(np.uint64, copy=False)) * _MIXER
+    return hashes
+
+
+def _padded(column: Hashes) -> Hashes:
+    return np.append(column, np.uint64(0))
+
+
+GROUPS: dict[Callable[[_Tokens, Indices], Iterator[Feature]], float] = {
+    _word: 0.2,
+    _letters: 0.2,
+    _window: 0.2,
+    _dependencies: 0.2,
+    _shortest_path: 0.2,
+}

@@ -1,0 +1,71 @@
+"""`eti annotate`: text files in, annotation files out, without Spark."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eti_core.bundle import Bundle
+from eti_core.errors import EtiError
+from jobs.cli.options import Models
+
+FILES_PER_BATCH = 100
+
+
+class Format(StrEnum):
+    STANDOFF = "standoff"
+    PIPE = "pipe"
+    CONLLU = "conllu"
+
+
+def annotate(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", exists=True, file_okay=False, help="Holds NAME.txt files.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="The folder to write into.")],
+    format: Annotated[
+        Format, typer.Option(help="NAME.a1 and NAME.a2; NAME.pipe in BioDRB's columns; or NAME.conllu.")
+    ] = Format.STANDOFF,
+    gold_entities: Annotated[
+        bool, typer.Option("--gold-entities", help="Take the entities from the NAME.a1 beside each text.")
+    ] = False,
+    models: Models = None,
+) -> None:
+    """Annotate a folder of text files, without Spark."""
+    from eti_core.annotation import Annotator
+    from eti_core.corpora.standoff import read_annotated, text_files
+    from eti_core.progress import progress
+
+    paths = text_files(folder)
+    check_output_folder(out, folder)
+    if gold_entities and (lacking := [path for path in paths if not path.with_suffix(".a1").exists()]):
+        raise EtiError(f"--gold-entities needs a .a1 file beside each text, and {lacking[0]} has none")
+
+    annotator = Annotator(Bundle.open(models), gold_entities)
+    run = {Format.STANDOFF: annotator.standoff, Format.PIPE: annotator.pipe, Format.CONLLU: annotator.conllu}[
+        format
+    ]
+    for start in progress(range(0, len(paths), FILES_PER_BATCH), "Annotating"):
+        batch = paths[start : start + FILES_PER_BATCH]
+        write_files(run([read_annotated(path, [".a1"] if gold_entities else []) for path in batch]), out)
+    print(f"Annotated {len(paths):,} texts into {out}.")
+
+
+def check_output_folder(out: Path | None, corpus: Path) -> None:
+    """Predictions have the names of gold files, and must never replace them."""
+    annotations = (".a1", ".a2", ".conllu", ".pipe")
+    if (
+        out
+        and out.resolve() == corpus.resolve()
+        and any(path.suffix in annotations for path in corpus.iterdir())
+    ):
+        raise EtiError(
+            f"{out} holds annotations that could be overwritten: name another folder for the output"
+        )
+
+
+def write_files(files: dict[str, str], out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (out / name).write_text(content, encoding="utf-8", newline="\n")

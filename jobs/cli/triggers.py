@@ -1,0 +1,77 @@
+"""Commands that train and evaluate the trigger model."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from eti_core.bundle import Bundle
+from eti_core.corpora.sources import identify
+from jobs.cli.annotate import check_output_folder, write_files
+from jobs.cli.options import (
+    BundleOut,
+    Corpora,
+    Corpus,
+    Models,
+    Predictions,
+    Record,
+    report_scores,
+    report_trained,
+)
+
+
+def train(corpora: Corpora, out: BundleOut, models: Models = None) -> None:
+    """Train the trigger model on BioNLP standoff corpora, with their gold entities."""
+    from eti_core.annotation import Annotator
+    from eti_core.corpora.standoff import mention_table, read_corpus
+    from eti_core.embeddings.vectors import Embeddings
+    from eti_core.triggers.model import FEATURE_VERSION
+    from eti_core.triggers.training import TriggerSettings, train_triggers
+
+    texts = [text for corpus in corpora for text in read_corpus(corpus)]
+    bundle, settings = Bundle.for_training(out, models), TriggerSettings()
+    embeddings = Embeddings.load(bundle)
+    parses = Annotator(bundle, gold_entities=True).parse(texts)
+    model, solution = train_triggers(
+        parses, mention_table([text.triggers for text in texts]), embeddings, settings
+    )
+    bundle = bundle.with_model(
+        "triggers",
+        model.save,
+        feature_version=FEATURE_VERSION,
+        depends_on=["parser", "embeddings"],
+        labels=model.lexicon.types,
+        training_data=[identify(corpus) for corpus in corpora],
+        details={
+            "kernel_weights": dict(
+                zip(("context", "embedding"), solution.kernel_weights.round(4).tolist(), strict=True)
+            ),
+            "duality_gap": round(solution.duality_gap, 4),
+            "settings": asdict(settings),
+        },
+    )
+    report_trained(bundle, "triggers")
+
+
+def evaluate(
+    corpus: Corpus,
+    predictions: Predictions = None,
+    gold_entities: Annotated[
+        bool, typer.Option("--gold-entities/--own-entities", help="Whose entities the model is given.")
+    ] = True,
+    models: Models = None,
+    record: Record = False,
+) -> None:
+    """Score the trigger model on a BioNLP standoff corpus."""
+    from eti_core.annotation import Annotator
+    from eti_core.corpora.standoff import format_standoff, read_corpus
+    from eti_core.scoring import score_triggers
+
+    check_output_folder(predictions, corpus)
+    texts, bundle = read_corpus(corpus), Bundle.open(models)
+    found = Annotator(bundle, gold_entities).mentions(texts)
+    if predictions:
+        write_files(format_standoff(found), predictions)
+    scores = score_triggers(texts, [text.triggers for text in found])
+    measure = f"{identify(corpus).title}, {'gold' if gold_entities else 'own'} entities"
+    report_scores(scores, bundle if record else None, "triggers", measure)
