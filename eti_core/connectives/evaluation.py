@@ -1,0 +1,108 @@
+"""Cross-validation by article with the paper's measure, and a check of the derived phrase features."""
+
+import re
+import statistics
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from eti_core.connectives.crf import Settings
+from eti_core.connectives.model import ConnectiveModel
+from eti_core.connectives.phrases import NONE, Phrases
+from eti_core.corpora import conllu
+from eti_core.corpora.penn import Leaf
+from eti_core.corpora.pipe import Article, Connective
+from eti_core.errors import EtiError
+from eti_core.parses import Parses
+
+FOLDS = 12
+
+
+class Counts(NamedTuple):
+    right: int
+    found: int
+    gold: int
+
+    @classmethod
+    def of(cls, pairs: Iterable[tuple[Collection, Collection]]) -> "Counts":
+        """Pool pairs of what was found and what is right."""
+        rows = [(len(set(found) & set(gold)), len(set(found)), len(gold)) for found, gold in pairs]
+        return cls(*map(sum, zip(*rows, strict=True)))
+
+    @property
+    def precision(self) -> float:
+        return self.right / self.found if self.found else 1.0
+
+    @property
+    def recall(self) -> float:
+        return self.right / self.gold if self.gold else 1.0
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.right / (self.found + self.gold) if self.found + self.gold else 1.0
+
+
+def make_folds(articles: int) -> list[list[int]]:
+    """Twelve runs of consecutive articles, or one article a fold if there are fewer."""
+    if articles < 2:
+        raise EtiError("cross-validation needs at least two articles")
+    return [fold.tolist() for fold in np.array_split(np.arange(articles), min(FOLDS, articles))]
+
+
+def predict_held_out(
+    parses: Parses, articles: Sequence[Article], fold: Sequence[int], settings: Settings
+) -> Iterator[pa.Table]:
+    """The connectives of each article in `fold`, by a model of the others. An article's place is its pmid."""
+    others = parses.select([number for number in range(len(articles)) if number not in fold])
+    model = ConnectiveModel.fit(others, [article.connectives for article in articles], settings)
+    found = model.predict(parses.select(fold))
+    return (found.filter(pc.field("pmid") == number) for number in fold)
+
+
+def score(articles: Sequence[Article], found: Sequence[Collection[Connective]]) -> dict[str, float]:
+    """Token scores as means over the folds, and the F1 of exact spans over all articles."""
+    pairs = list(zip(found, articles, strict=True))
+    tokens = [(_tokens(ours, gold.text), _tokens(gold.connectives, gold.text)) for ours, gold in pairs]
+    folds = [Counts.of(tokens[number] for number in fold) for fold in make_folds(len(articles))]
+    scores = {
+        "token": statistics.mean(fold.f1 for fold in folds),
+        "token_sd": statistics.stdev(fold.f1 for fold in folds),
+        "token_precision": statistics.mean(fold.precision for fold in folds),
+        "token_recall": statistics.mean(fold.recall for fold in folds),
+        "span": Counts.of((ours, gold.connectives) for ours, gold in pairs).f1,
+    }
+    return {name: round(value, 4) for name, value in scores.items()}
+
+
+def _tokens(connectives: Collection[Connective], text: str) -> set[int]:
+    """Where the tokens start that the connectives touch. These tokens do not depend on the parser's."""
+    marked = np.zeros(len(text), bool)
+    for start, end in (part for parts in connectives for part in parts):
+        marked[start:end] = True
+    return {token.start() for token in re.finditer(r"\w+|\S", text) if marked[slice(*token.span())].any()}
+
+
+def phrase_agreement(
+    parses: Parses, treebank: Sequence[tuple[conllu.Article, Sequence[Leaf]]]
+) -> dict[str, float]:
+    """The share of a treebank's words whose derived features are those of its trees.
+
+    An article's place is its pmid. A word that the parser tokenized otherwise counts as wrong.
+    """
+    phrases = Phrases(parses)
+    places = zip(parses.pmids.tolist(), parses.starts.tolist(), parses.ends.tolist(), strict=True)
+    features = zip(phrases.parents.tolist(), phrases.left_siblings.tolist(), strict=True)
+    derived = dict(zip(places, features, strict=True))
+    agreements = []
+    for pmid, (article, leaves) in enumerate(treebank):
+        for number, (word, leaf) in enumerate(zip(article.words, leaves, strict=True)):
+            parent, sibling = derived.get((pmid, word.start, word.end), (None, None))
+            # NML marks a group of modifiers within a noun phrase. The original Penn Treebank has none.
+            gold_parent = "NP" if leaf.parent == "NML" else leaf.parent
+            gold_sibling = NONE if leaf.is_first else leaves[number - 1].tag
+            agreements.append((parent == gold_parent, sibling == gold_sibling))
+    parent_share, sibling_share = np.mean(agreements, axis=0).round(4).tolist()
+    return {"words": len(agreements), "parent": parent_share, "left_sibling": sibling_share}

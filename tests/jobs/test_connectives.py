@@ -1,0 +1,62 @@
+import json
+
+import pytest
+
+from eti_core.bundle import Bundle
+from eti_core.connectives.model import ConnectiveModel
+from eti_core.documents import Document
+from eti_core.parsing.parser import Parser
+from jobs.cli import connectives
+
+SENTENCES = "The {} grew in serum. However, the {} died.\n"
+NOUNS = ["cells", "tumours", "mice", "clones", "embryos", "colonies"]
+
+
+@pytest.fixture
+def corpus(tmp_path):
+    folder = tmp_path / "notes"
+    for part in ("GeniaRaw", "GeniaAnn"):
+        (folder / part).mkdir(parents=True)
+    for name, noun in [("first", "rats"), ("second", "larvae")]:
+        text = "".join(SENTENCES.format(noun, other) for other in NOUNS)
+        starts = [start for start in range(len(text)) if text.startswith("However", start)]
+        (folder / f"GeniaRaw/{name}.txt").write_text(text)
+        (folder / f"GeniaAnn/{name}.txt").write_text("".join(f"Explicit|{s}..{s + 7}|\n" for s in starts))
+    return folder
+
+
+def test_a_trained_model_is_saved_scored_and_used(corpus, tmp_path, capsys):
+    out, predictions = tmp_path / "bundle", tmp_path / "held/out"
+    connectives.train([corpus], out)
+    capsys.readouterr()
+    connectives.evaluate(corpus, predictions, models=out, record=True)
+
+    scores, bundle = json.loads(capsys.readouterr().out), Bundle.open(out)
+    assert (scores["token"], scores["span"]) == (1, 1)
+    for gold in (corpus / "GeniaAnn").iterdir():
+        assert (predictions / f"{gold.stem}.pipe").read_text().replace("|" * 25, "|") == gold.read_text()
+    assert bundle.models["connectives"].scores == {"notes, 2-fold cross-validation": scores}
+    assert bundle.models["connectives"].trained_with == {"parser": bundle.parser_id}
+
+    parses = Parser.load(bundle).parse([Document(7, "Yeast thrived. However, the worms starved.")])
+    assert ConnectiveModel.load(bundle).predict(parses)["text"].to_pylist() == ["However"]
+
+
+def test_phrase_features_are_compared_with_a_treebank(tmp_path, capsys):
+    words = [
+        ("The", "DT", 2, "det"),
+        ("cells", "NNS", 3, "nsubj"),
+        ("died", "VBD", 0, "root"),
+        (".", ".", 3, "punct"),
+    ]
+    rows = (
+        f"{n}\t{w}\t{w}\t_\t{tag}\t_\t{head}\t{role}\t_\t_\n"
+        for n, (w, tag, head, role) in enumerate(words, 1)
+    )
+    (tmp_path / "a.conllu").write_text("".join(rows))
+    (tmp_path / "a.tree").write_text("( (FRAG (NP (DT The) (NNS cells)) (VP (VBD died)) (. .)) )")
+
+    connectives.evaluate_phrases(tmp_path)
+
+    # The rules put the stop in an S.
+    assert json.loads(capsys.readouterr().out) == {"words": 4, "parent": 0.75, "left_sibling": 1}
