@@ -3,7 +3,6 @@
 import shutil
 import sys
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +12,7 @@ from eti_core.bundle import Bundle
 from eti_core.embeddings import MODEL
 from eti_core.embeddings.settings import VOCABULARY_SIZE, Negatives, Settings
 from eti_core.errors import EtiError
-from jobs.cli.options import BundleOut, Models, report_trained
+from jobs.cli.options import BundleOut, Models, report_trained, require_torch
 
 UNFINISHED = ".unfinished-embeddings"
 """Within the bundle, until the vectors are saved: the checkpoint, and the token ids of `train`."""
@@ -38,7 +37,7 @@ def train(
     from etl.warehouse.snapshot import Warehouse
 
     # These fail at once, where the first job would take minutes to.
-    _require_torch()
+    require_torch(MODEL)
     Warehouse.open(warehouse)
     ids = Bundle.for_training(out, models).path / UNFINISHED / "ids"
     write_ids(warehouse, str(ids), vocabulary_size)
@@ -72,7 +71,7 @@ def train_on_ids(
     negatives: NegativesOption = Settings.negatives,
 ) -> None:
     """Train word embeddings on token ids. Repeat the command to resume."""
-    _require_torch()
+    require_torch(MODEL)
     from eti_core.embeddings.token_ids import Corpus
     from eti_core.embeddings.training import Training
 
@@ -95,8 +94,3 @@ def run_job(command: Callable[..., None]) -> None:
         app()
     except (EtiError, OSError) as error:
         sys.exit(f"eti: {error}")
-
-
-def _require_torch() -> None:
-    if not find_spec("torch"):
-        raise EtiError('training embeddings needs PyTorch: in ETI\'s folder, run pip install ".[train]"')

@@ -13,7 +13,7 @@ from eti_core.embeddings.vectors import Embeddings
 from eti_core.errors import EtiError
 from eti_core.strings import Strings
 from jobs import train_embeddings
-from jobs.cli import embeddings
+from jobs.cli import embeddings, main
 
 VOCABULARY = ["NUMBER", "UNUSUAL", "UNKNOWN", "cell", "grow"]
 
@@ -45,6 +45,22 @@ def test_the_torch_job_saves_vectors_without_spark_or_spacy(ids, empty_bundle):
     assert Embeddings.load(bundle).lookup(Strings.encode(["Cells"])).shape == (1, 50)
     assert bundle.models["embeddings"].details["settings"]["negatives"] == "uniform"
     assert sorted(path.name for path in empty_bundle.iterdir()) == ["embeddings", "manifest.json"]
+
+
+def test_one_command_runs_both_jobs(tmp_path, capsys):
+    record = {"pmid": 1, "title": "Cells grow.", "abstract": "The cell grows in 2 days."}
+    (tmp_path / "in.jsonl").write_text(json.dumps(record))
+    warehouse, out = str(tmp_path / "warehouse"), tmp_path / "bundle"
+
+    for command in (
+        ["run", str(tmp_path / "in.jsonl"), "--out", warehouse],
+        ["train", "embeddings", "--warehouse", warehouse, "--out", str(out), "--vocabulary-size", "2"],
+    ):
+        with pytest.raises(SystemExit, match="0"):
+            main(command)
+
+    assert Embeddings.load(Bundle.open(out)).vocabulary.entries == VOCABULARY
+    assert "to be trained again: triggers" in capsys.readouterr().out
 
 
 def test_an_interrupted_job_resumes(ids, empty_bundle, monkeypatch, capsys):
