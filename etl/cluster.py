@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from eti_core.errors import EtiError
-from etl.errors import one_line, storage_errors
+from etl.errors import java_cause, one_line, storage_errors
 from etl.progress import progress_bar
 from etl.tasks import R, T
 
@@ -76,7 +76,6 @@ def _explain(failure: str) -> str | None:
         return found[1]
     if found := re.search(r"ModuleNotFoundError: (.*)", failure):
         return f"The executors' Python lacks ETI or something that it needs: {found[1]}."
-    if "Traceback (most recent call last)" in failure:
-        return None
-    cause = re.search(r"(?:Exception|Error): (.*)", failure)
-    return f"Spark failed: {cause[1] if cause else one_line(failure):.300}"
+    if "PYTHON_VERSION_MISMATCH" in failure:
+        return "The executors have another version of Python than the driver. Set PYSPARK_PYTHON."
+    return None if "Traceback (most recent call last)" in failure else f"Spark failed: {java_cause(failure)}"

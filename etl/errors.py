@@ -1,5 +1,6 @@
 """Failures of the surroundings, as errors that a user can read."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import EX_TEMPFAIL
@@ -17,6 +18,12 @@ class TryLater(EtiError):
 
 def one_line(error: object) -> str:
     return " ".join(str(error).split())
+
+
+def java_cause(trace: str) -> str:
+    """The message of the first exception in a Java stack trace."""
+    cause = re.search(r"(?:Exception|Error): (.*)", trace)
+    return (cause[1] if cause else one_line(trace))[:300]
 
 
 @contextmanager

@@ -60,6 +60,8 @@ def find_inputs(locations: Iterable[str | Path]) -> list[InputFile]:
 
 
 def _files_at(location: str) -> Iterator[InputFile]:
+    if not location.strip():  # As from a shell variable that is not set. It must not mean the working folder.
+        raise EtiError("The name of an input is empty.")
     place = Storage.at(location)
     if place.size("") is not None:
         if not reader_for(place.name):

@@ -1,7 +1,9 @@
 """A night's work: bring a warehouse level with the feed, and a database level with the warehouse."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 from eti_core.errors import EtiError
 from etl.feed.mirror import FeedFile, Mirror, list_feed
@@ -63,8 +65,9 @@ class Night:
     def _plan(self, manifest: Manifest, listed: Sequence[FeedFile]) -> Plan:
         block_sizes.check_for_feed(manifest.block_size)
         applied = applied_files(manifest.inputs)
-        for file in [file for file in listed if file.place in applied][-RECHECKED_FILES:]:
-            is_applied(file, manifest.inputs)
+        newest = [file for file in listed if file.place in applied][-RECHECKED_FILES:]
+        with ThreadPoolExecutor(4) as pool:
+            list(pool.map(partial(is_applied, known=manifest.inputs), newest))  # Raises if one has changed.
         return plan(listed, manifest.inputs, self.max_files)
 
     def _drop_vanished(self, pipeline: Pipeline, year: int) -> None:

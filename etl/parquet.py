@@ -35,7 +35,7 @@ def scan(
             for group in range(file.num_row_groups):
                 if wanted is None or _may_hold(file.metadata.row_group(group), wanted):
                     rows = file.read_row_group(group, columns, use_threads=False)
-                    rows = rows if wanted is None else _only(rows, wanted)
+                    rows = rows if wanted is None else only(rows, wanted)
                     if len(rows):
                         yield rows
     except pa.ArrowInvalid as error:
@@ -49,7 +49,7 @@ def _may_hold(group: pq.RowGroupMetaData, wanted: Pmids | range) -> bool:
     return bool(np.searchsorted(wanted, pmids.min) < np.searchsorted(wanted, pmids.max, side="right"))
 
 
-def _only(rows: pa.Table, wanted: Pmids | range) -> pa.Table:
+def only(rows: pa.Table, wanted: Pmids | range) -> pa.Table:
     pmids = pmids_of(rows)
     is_range = isinstance(wanted, range)
     mask = (wanted[0] <= pmids) & (pmids <= wanted[-1]) if is_range else np.isin(pmids, wanted)

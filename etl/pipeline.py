@@ -87,6 +87,7 @@ class Pipeline:
         manifest = self.run.manifest
         waiting: Counter[int] = Counter()
         for stage in self.settings.stages:
+            assert manifest.models
             waiting |= Counter(
                 totals(manifest, partial(stage.layer.ready, models=manifest.models), "entries")
             )

@@ -10,13 +10,14 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from py4j.java_gateway import JavaGateway
+from py4j.protocol import Py4JError
 from pyspark import SparkConf, SparkContext
-from pyspark.errors import PySparkRuntimeError
+from pyspark.errors import PySparkException, PySparkRuntimeError
 from pyspark.java_gateway import launch_gateway
 from pyspark.sql import SparkSession
 
 from eti_core.errors import EtiError
-from etl.errors import one_line
+from etl.errors import java_cause, one_line
 
 JAVA_VERSION = 17
 LOOPBACK = "127.0.0.1"
@@ -38,7 +39,10 @@ def spark_session() -> SparkSession:
     if re.fullmatch(r"local(\[.*\])?", conf.get("spark.master", "local")):
         for key, value in LOCAL_SETTINGS.items():
             conf.setIfMissing(key, value)
-    session = SparkSession.builder.config(conf=conf).getOrCreate()
+    try:
+        session = SparkSession.builder.config(conf=conf).getOrCreate()
+    except (Py4JError, PySparkException) as error:
+        raise EtiError(f"Spark did not start: {java_cause(str(error))}") from error
     atexit.register(session.stop)
     return session
 

@@ -43,10 +43,10 @@ def copy(cluster: Cluster, source: Warehouse, target: Storage, block_size: int) 
 
 
 def _unblocked_files(source: Warehouse) -> list[str]:
-    models = source.manifest.models.files if source.manifest.models else []
+    models = source.manifest.models
     return [
         *(log.path for log in source.manifest.logs),
-        *(f"{layout.MODELS}/{name}" for name in models),
+        *([f"{models.folder}/{name}" for name in models.files] if models else []),
         *(f"{layout.RUNS}/{name}" for name in source.storage.names(layout.RUNS)),
     ]
 

@@ -129,12 +129,12 @@ def _apply_to_blocks(
     warehouse: Warehouse, find: FindRecords, run_id: int, now: datetime, blocks: Sequence[int]
 ) -> Applied:
     folder, records = layout.new_staging_folder(), find(warehouse, blocks)
-    blocks_of_records = parquet.pmids_of(records) // warehouse.manifest.block_size
-    edits, changes = [], {}
+    edits: list[BlockEdit] = []
+    changes: dict[int, str] = {}
     for block in blocks:
         outcome = apply_records(
             warehouse.ledger(block),
-            records.filter(blocks_of_records == block),
+            parquet.only(records, warehouse.manifest.pmids(block)),
             partial(_stored_documents, warehouse, block),
             warehouse.manifest.revision,
         )

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from email.utils import parsedate_to_datetime
+from math import inf
 from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Any, NamedTuple
@@ -65,7 +66,7 @@ class Lease:
         self._object = {"Bucket": bucket, "Key": key}
         self._owner = uuid4().hex
         self._etag: str | None = None
-        self._renewed_at = 0.0
+        self._renewed_at = -inf
         self._putting = Lock()
 
     @contextmanager
@@ -109,7 +110,8 @@ class Lease:
             response = self._client.get_object(**self._object)
         except self._client.exceptions.NoSuchKey:
             return None
-        content = json.load(response["Body"])
+        # It is empty in a warehouse that was uploaded from a disk.
+        content = json.loads(response["Body"].read() or '{"owner": null, "seconds": 0}')
         # Both times are the server's, so the writers' clocks do not matter. It rounds them to seconds.
         now = parsedate_to_datetime(response["ResponseMetadata"]["HTTPHeaders"]["date"])
         age = max(0, (now - response["LastModified"]).total_seconds() - 1)
@@ -117,7 +119,7 @@ class Lease:
 
     def _put(self, seconds: float) -> bool:
         """Take the lease for so long, unless someone else has written it since this writer last saw it."""
-        content = {
+        content: dict[str, object] = {
             "owner": self._owner,
             "writer": f"process {os.getpid()} on {socket.gethostname()}",
             "seconds": seconds,
@@ -125,20 +127,24 @@ class Lease:
         }
         with self._putting:
             started = time.monotonic()
-            condition = {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"}
-            try:
-                self._etag = self._client.put_object(**self._object, Body=json.dumps(content), **condition)[
-                    "ETag"
-                ]
-            except ClientError as error:
-                if error.response["ResponseMetadata"]["HTTPStatusCode"] not in (404, 409, 412):
-                    raise
-                # The rival may be a request of our own, whose answer was lost.
-                seen = self._look()
-                if not seen or seen.content["owner"] != self._owner:
-                    self._renewed_at = -float("inf")
-                    return False
-                self._etag = seen.etag
-                started -= self._seconds - seen.seconds_left
-            self._renewed_at = started
-            return True
+            self._renewed_at = started if self._replace(content) or self._retry(content) else -inf
+            return self._renewed_at == started
+
+    def _replace(self, content: dict[str, object]) -> bool:
+        condition = {"IfMatch": self._etag} if self._etag else {"IfNoneMatch": "*"}
+        try:
+            response = self._client.put_object(**self._object, Body=json.dumps(content), **condition)
+        except ClientError as error:
+            if error.response["ResponseMetadata"]["HTTPStatusCode"] in (404, 409, 412):
+                return False
+            raise
+        self._etag = response["ETag"]
+        return True
+
+    def _retry(self, content: dict[str, object]) -> bool:
+        """The rival may have been a request of our own, whose answer was lost."""
+        seen = self._look()
+        if not seen or seen.content["owner"] != self._owner:
+            return False
+        self._etag = seen.etag
+        return self._replace(content)

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from eti_core.errors import EtiError
 from etl.schemas import BLOCKED, Table
 from etl.storage import Storage
+from etl.warehouse import layout
 
 FORMAT = 1
 
@@ -30,6 +31,10 @@ class Models(BaseModel):
     parser: str
     extractor: str
     files: list[str]
+
+    @property
+    def folder(self) -> str:
+        return f"{layout.MODELS}/{self.digest}"
 
 
 class Tally(BaseModel):

@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 
 from eti_core.bundle import Bundle
 from etl.storage import Storage
-from etl.warehouse import layout
 from etl.warehouse.manifest import Models
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.transaction import Transaction
@@ -35,13 +34,11 @@ def describe(bundle: Bundle) -> Models:
 
 def adopt(transaction: Transaction, bundle: Bundle) -> None:
     """Make `bundle` the warehouse's. The ledger then shows which rows it has yet to make again."""
-    old, new = transaction.manifest.models, describe(bundle)
-    if old == new:
+    new = describe(bundle)
+    if new == transaction.manifest.models:
         return
-    for name in old.files if old else ():
-        transaction.staged[f"{layout.MODELS}/{name}"] = None
     for name in new.files:
-        transaction.copy_in(Storage.at(bundle.path), name, f"{layout.MODELS}/{name}")
+        transaction.copy_in(Storage.at(bundle.path), name, f"{new.folder}/{name}")
     transaction.manifest.models = new
 
 
@@ -51,7 +48,7 @@ def load_once(warehouse: Warehouse, load: Callable[[Bundle], M]) -> M:
     assert models
     key = load, models.digest
     if key not in _loaded:
-        stored = warehouse.storage / layout.MODELS
+        stored = warehouse.storage / models.folder
         with ExitStack() as stack:
             folder = (
                 stored.root if stored.is_local else stack.enter_context(TemporaryDirectory(prefix="eti-"))

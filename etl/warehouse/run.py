@@ -83,10 +83,16 @@ class Run:
         self._check_lock()
         journal.publish(self.storage, layout.run_file(self.record.id), self.record)
 
+    def _discard_old_models(self) -> None:
+        if models := self.manifest.models:
+            for digest in set(self.storage.names(layout.MODELS)) - {models.digest}:
+                self.storage.discard(f"{layout.MODELS}/{digest}")
+
     def _finish(self, error: BaseException | None) -> None:
         self._check_lock()
         if not self.is_committing:  # Otherwise the next run needs the staged files.
             self.storage.discard(layout.STAGING)
+            self._discard_old_models()
         self.record.finished_at = datetime.now(UTC)
         self.record.error = None if error is None else one_line(error) or type(error).__name__
         self._save_record()
