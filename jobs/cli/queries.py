@@ -2,8 +2,9 @@
 
 import csv
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -16,12 +17,16 @@ if TYPE_CHECKING:
 app = typer.Typer()
 
 TABLE_ROWS = 1000
+VISIBLE = {code: 0x2400 + code for code in range(32) if chr(code) not in "\n\t"}
+"""A terminal would obey control characters in an abstract, so they are shown as their symbols."""
+FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Format(StrEnum):
     table = "table"
     csv = "csv"
     json = "json"
+    spreadsheet = "spreadsheet"
 
 
 @app.command()
@@ -38,7 +43,7 @@ def sql(
 
     with connect(Warehouse.open(warehouse)) as connection:
         if (result := connection.sql(query)) is not None:
-            {Format.table: _print_table, Format.csv: _print_csv, Format.json: _print_json}[format](result)
+            PRINTERS[format](result)
 
 
 @app.command()
@@ -59,8 +64,10 @@ def status(
 
 
 def _rows(result: "DuckDBPyRelation") -> Iterator[tuple[Any, ...]]:
-    while rows := result.fetchmany(10_000):
-        yield from rows
+    from pyarrow import RecordBatchReader
+
+    for batch in RecordBatchReader.from_stream(result):
+        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
 
 
 def _as_text(result: "DuckDBPyRelation") -> "DuckDBPyRelation":
@@ -74,9 +81,16 @@ def _print_table(result: "DuckDBPyRelation") -> None:
     from rich.text import Text
 
     rows = _as_text(result).limit(TABLE_ROWS + 1).fetchall()
-    table = Table(*(Column(Text(name), overflow="fold") for name in result.columns), box=box.SIMPLE_HEAD)
+    table = Table(
+        *(Column(Text(name), overflow="fold") for name in result.columns),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+    )
     for row in rows[:TABLE_ROWS]:
-        table.add_row(*(Text("NULL", "dim") if cell is None else Text(cell) for cell in row))
+        table.add_row(
+            *(Text("NULL", "dim") if cell is None else Text(cell.translate(VISIBLE)) for cell in row)
+        )
     # In a pipe there is no width to fit, and a row should stay on one line.
     Console(width=None if sys.stdout.isatty() else 1_000_000).print(table)
     if len(rows) > TABLE_ROWS:
@@ -84,9 +98,26 @@ def _print_table(result: "DuckDBPyRelation") -> None:
 
 
 def _print_csv(result: "DuckDBPyRelation") -> None:
-    writer = csv.writer(sys.stdout, lineterminator="\n")
+    # The csv module quotes a carriage return only if its lines end in one, and shell tools want them not to.
+    writer = csv.writer(SimpleNamespace(write=lambda line: print(line.removesuffix("\r\n"))))
     writer.writerow(result.columns)
     writer.writerows(_rows(_as_text(result)))
+
+
+def _print_spreadsheet(result: "DuckDBPyRelation") -> None:
+    """CSV for Excel and its like, which run a cell that looks like a formula and guess at the encoding."""
+
+    def as_text(cell: str | None) -> str | None:
+        return f"'{cell}" if cell and cell.lstrip().startswith(FORMULA_STARTS) else cell
+
+    is_number = [kind.id.endswith(("int", "integer", "float", "double", "decimal")) for kind in result.types]
+    sys.stdout.write("\N{BYTE ORDER MARK}")
+    writer = csv.writer(sys.stdout)
+    writer.writerow(map(as_text, result.columns))
+    for row in _rows(_as_text(result)):
+        writer.writerow(
+            cell if number else as_text(cell) for cell, number in zip(row, is_number, strict=True)
+        )
 
 
 def _print_json(result: "DuckDBPyRelation") -> None:
@@ -94,3 +125,11 @@ def _print_json(result: "DuckDBPyRelation") -> None:
     for number, (row,) in enumerate(_rows(result.set_alias("eti_row").project("to_json(eti_row)"))):
         print(",\n" if number else "", row, sep="", end="")
     print("]")
+
+
+PRINTERS: dict[Format, Callable[["DuckDBPyRelation"], None]] = {
+    Format.table: _print_table,
+    Format.csv: _print_csv,
+    Format.json: _print_json,
+    Format.spreadsheet: _print_spreadsheet,
+}
