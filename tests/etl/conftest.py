@@ -1,3 +1,4 @@
+import os
 from uuid import uuid4
 
 import psycopg
@@ -13,6 +14,12 @@ from tests.etl.builders import Site, toy_bundle
 def spark():
     """The one local session of the test run, which commands called in this process use too."""
     return spark_session()
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_the_disk(monkeypatch):
+    """Only a power cut could tell the difference, and these tests make thousands of commits."""
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
 
 
 @pytest.fixture(scope="session")

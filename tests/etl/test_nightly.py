@@ -19,7 +19,7 @@ from tests.etl.servers import HOST, free_ports
 
 @pytest.fixture
 def web(feed):
-    """The feed over HTTP. `faults` maps the end of a path to what goes wrong with the next requests for it."""
+    """The feed over HTTP. `faults` has what goes wrong with the next requests for a path, by its end."""
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):

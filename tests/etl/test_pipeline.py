@@ -173,7 +173,9 @@ def test_new_models_redo_only_their_own_work(site, tmp_path):
     assert status_of(site.storage).waiting == {"parse": 0, "extract": 2}
     site.run()
     assert site.rows("triggers", "type") == [parser.extractor_id] * 2
-    assert (site.location / layout.MODELS / "parser/weights").read_text() == "second"
+    assert [path.read_text() for path in (site.location / layout.MODELS).glob("*/parser/weights")] == [
+        "second"
+    ]
 
 
 def test_a_damaged_bundle_is_not_adopted(site, tmp_path):

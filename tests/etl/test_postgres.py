@@ -60,8 +60,8 @@ def test_the_database_catches_up_over_several_runs(loaded, tmp_path, dsn):
 
 def test_only_changed_rows_are_sent(loaded, tmp_path, dsn):
     def writers():
-        rows = "SELECT 'documents', pmid, xmin::text FROM documents UNION SELECT 'sentences', pmid, xmin::text FROM sentences"
-        return set(query(dsn, rows))
+        tables = "documents", "sentences"
+        return {(t, *row) for t in tables for row in query(dsn, f"SELECT pmid, xmin::text FROM {t}")}
 
     before = writers()
     loaded.run(
@@ -84,7 +84,8 @@ def test_an_interrupted_load_keeps_whole_citations_and_resumes(loaded, tmp_path,
         send(loaded, dsn)
     titles = query(
         dsn,
-        "SELECT title, text FROM documents JOIN sentences USING (pmid) WHERE sentence_id = 0 AND pmid IN (1, 11) ORDER BY pmid",
+        "SELECT title, text FROM documents JOIN sentences USING (pmid) "
+        "WHERE sentence_id = 0 AND pmid IN (1, 11) ORDER BY pmid",
     )
     assert titles == [("Fine.", "Fine."), ("A title.", "A title.")]
     query(dsn, "ALTER TABLE sentences DROP CONSTRAINT picky")

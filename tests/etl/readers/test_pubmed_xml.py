@@ -52,8 +52,10 @@ def test_layout_is_not_text_but_special_spaces_are():
 def test_sections_are_spans_of_the_whole_text_without_their_labels():
     citation = read_one(
         "𝛂 title",
-        '<AbstractText Label="Aim" NlmCategory="OBJECTIVE">To see.</AbstractText><AbstractText Label="EMPTY"/>'
-        '<AbstractText Label="Result">We saw.</AbstractText><AbstractText Label="FUNDING">None.</AbstractText>',
+        '<AbstractText Label="Aim" NlmCategory="OBJECTIVE">To see.</AbstractText>'
+        '<AbstractText Label="EMPTY"/>'
+        '<AbstractText Label="Result">We saw.</AbstractText>'
+        '<AbstractText Label="FUNDING">None.</AbstractText>',
     )
     text = f"{citation.title}\n{citation.abstract}"
     assert citation.abstract == "To see.\nWe saw.\nNone."
@@ -87,8 +89,8 @@ def test_a_cited_papers_identifiers_are_not_the_articles():
 
 def test_indexing_and_retraction():
     citation = read_one(
-        extra='<ChemicalList><Chemical><NameOfSubstance UI="D1">Water</NameOfSubstance></Chemical></ChemicalList>'
-        '<CommentsCorrectionsList><CommentsCorrections RefType="RetractionIn"><PMID>9</PMID>'
+        extra='<ChemicalList><Chemical><NameOfSubstance UI="D1">Water</NameOfSubstance></Chemical>'
+        '</ChemicalList><CommentsCorrectionsList><CommentsCorrections RefType="RetractionIn"><PMID>9</PMID>'
         "</CommentsCorrections></CommentsCorrectionsList><MeshHeadingList>"
         '<MeshHeading><DescriptorName UI="D2" MajorTopicYN="N">Liver</DescriptorName>'
         '<QualifierName MajorTopicYN="Y">pathology</QualifierName></MeshHeading>'

@@ -1,0 +1,54 @@
+import os
+
+import psutil
+import pytest
+
+from eti_core.errors import EtiError
+from etl.cluster import SparkCluster
+from etl.spark import check_java
+from etl.storage import Storage
+
+
+def test_a_users_mistake_on_an_executor_comes_back_as_one_line(spark):
+    def fail(_):
+        raise EtiError("The bundle\nis wrong.")
+
+    with pytest.raises(EtiError, match=r"^The bundle is wrong\.$"):
+        SparkCluster().run("Failing", fail, [1])
+
+
+def test_failing_storage_on_an_executor_comes_back_as_one_line(spark, tmp_path):
+    with pytest.raises(EtiError, match=r"^Storage failed: [^\n]*missing[^\n]*$"):
+        SparkCluster().run("Failing", Storage.at(tmp_path).open, ["missing"])
+
+
+def test_a_worker_that_dies_is_one_line(spark):
+    with pytest.raises(EtiError, match=r"^Spark failed: [^\n]*worker[^\n]*$"):
+        SparkCluster().run("Dying", lambda status: os._exit(status), [9])
+
+
+def test_a_fault_of_ours_keeps_its_trace(spark):
+    with pytest.raises(Exception, match=r"(?s)Traceback.*ZeroDivisionError") as caught:
+        SparkCluster().run("Failing", lambda zero: 1 / zero, [0])
+    assert not isinstance(caught.value, EtiError)
+
+
+def test_local_spark_listens_on_loopback_alone(spark):
+    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    listening = {c.laddr.ip for p in processes for c in p.net_connections() if c.status == psutil.CONN_LISTEN}
+    assert listening and listening <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "found"), [(None, "none"), ("1.8.0_392", "Java 8"), ("11.0.2", "Java 11")]
+)
+def test_a_missing_or_old_java_is_one_line_with_the_install_command(tmp_path, monkeypatch, answer, found):
+    monkeypatch.delenv("JAVA_HOME", raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    if answer:
+        (tmp_path / "java").write_text(f"#!/bin/sh\necho 'openjdk version \"{answer}\"' >&2\n")
+        (tmp_path / "java").chmod(0o755)
+    with pytest.raises(
+        EtiError, match=rf"^Spark needs Java 17 or later, and PATH has {found}\. Install it: \w+ install"
+    ):
+        check_java()

@@ -1,0 +1,58 @@
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from hypothesis import given
+from hypothesis import strategies as st
+
+from etl import parquet
+from etl.stages.backlog import FEWEST_CHARS_PER_TASK, share_text
+from etl.storage import Storage
+
+
+def stream(pmids, batch):
+    rows = pa.table({"pmid": pa.array(pmids, pa.int64()), "order": pa.array(range(len(pmids)), pa.int64())})
+    return [rows.slice(start, batch) for start in range(0, len(rows), batch)]
+
+
+def pairs(tables):
+    return [(row["pmid"], row["order"]) for table in tables for row in table.to_pylist()]
+
+
+@given(st.lists(st.integers(1, 20)), st.sets(st.integers(1, 20)), st.integers(1, 5), st.integers(1, 5))
+def test_a_merge_is_sorted_and_keeps_each_citations_order(pmids, on_the_left, left_batch, right_batch):
+    left = stream(sorted(p for p in pmids if p in on_the_left), left_batch)
+    right = stream(sorted(p for p in pmids if p not in on_the_left), right_batch)
+    assert pairs(parquet.merge(left, right)) == sorted(pairs(left + right))
+
+
+def test_a_scan_finds_citations_that_span_row_groups(tmp_path):
+    storage, pmids = Storage.at(tmp_path), sorted(list(range(1, 30)) * 3)
+    with parquet.Writer(storage, "file", row_group_bytes=100) as writer:
+        writer.add(stream(pmids, 1000)[0])
+        assert writer.finish().rows == 87
+    assert pq.read_metadata(tmp_path / "file").num_row_groups > 10
+    for wanted in (range(5, 12), np.array([1, 7, 29, 40]), np.array([], np.int64)):
+        found = [pmid for pmid, _ in pairs(parquet.scan(storage, "file", wanted))]
+        assert found == [pmid for pmid in pmids if pmid in wanted]
+
+
+@given(
+    st.lists(st.lists(st.integers(1, 100_000), min_size=1, max_size=30), min_size=1, max_size=5),
+    st.integers(1, 4),
+)
+def test_tasks_get_each_text_once_and_equal_shares_however_blocks_lie(blocks, cores):
+    ledgers = [
+        pa.table({"pmid": [100 * b + n for n in range(len(s))], "text_size": s}) for b, s in enumerate(blocks)
+    ]
+    tasks = share_text(dict(enumerate(map(sum, blocks))), cores)
+    shares = [
+        [
+            pmid
+            for part in task
+            for pmid in part.pmids(ledgers[part.block], lambda rows: np.ones(len(rows), bool))
+        ]
+        for task in tasks
+    ]
+    assert [pmid for share in shares for pmid in share] == pa.concat_tables(ledgers)["pmid"].to_pylist()
+    fair = max(sum(map(sum, blocks)) / cores, FEWEST_CHARS_PER_TASK)
+    assert all(sum(blocks[pmid // 100][pmid % 100] for pmid in share[:-1]) <= fair for share in shares)
