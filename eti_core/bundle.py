@@ -135,7 +135,7 @@ class Bundle:
     def stale(self) -> list[str]:
         """The models that were trained with another model than the one now beside them."""
         current = {(name, model.identity) for name, model in self.models.items()}
-        return [name for name, model in self.models.items() if not current >= model.trained_with.items()]
+        return sorted(name for name, model in self.models.items() if model.trained_with.items() - current)
 
     def _model(self, name: str) -> Model:
         if name not in self.models:

@@ -130,11 +130,16 @@ class Parses:
         )
 
     def with_entities(self, given: pa.Table) -> "Parses":
-        """The same sentences with other entities, given by `pmid`, `start_char`, `end_char` and `type`."""
+        """The same sentences with other entities, given by `pmid`, `start_char`, `end_char` and `type`.
+
+        Each is widened to whole tokens, and cut at the end of its sentence. A `long_form` is kept.
+        """
         given = given.sort_by([(name, "ascending") for name in ("pmid", "start_char", "end_char", "type")])
         first, end = self.locate_rows(given)
         end = np.minimum(end, self.sentence_bounds[self.sentence_rows[first] + 1])
-        long_forms = pa.nulls(len(given), pa.string())
+        long_forms = (
+            given["long_form"] if "long_form" in given.column_names else pa.nulls(len(given), pa.string())
+        )
         return Parses(
             self.sentences, self.mentions("entity_id", first, end, type=given["type"], long_form=long_forms)
         )

@@ -46,7 +46,7 @@ def score_triggers(corpus: Sequence[AnnotatedText], found: Sequence[Sequence[Men
     `word` is the paper's measure: a trigger stands for the space-delimited word that it ends in, and
     gold triggers of several words count for nothing, whether they are found or not.
     """
-    gold_spans, found_spans, gold_words, found_words = [], [], [], []
+    gold_spans, found_spans, gold_words, found_words = (list[list[Mention]]() for _ in range(4))
     for document, predicted in zip(corpus, found, strict=True):
         gold, ours = (
             {t._replace(id="") for t in side if t.type in PAPER_TYPES}

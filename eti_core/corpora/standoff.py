@@ -54,7 +54,7 @@ def read_corpus(folder: Path) -> list[AnnotatedText]:
 
 
 def read_annotated(path: Path, suffixes: Sequence[str]) -> AnnotatedText:
-    text, entities, triggers = read_text(path), [], []
+    text, entities, triggers = read_text(path), list[Mention](), list[Mention]()
     for file in filter(Path.exists, map(path.with_suffix, suffixes)):
         lines = re.split(r"\r?\n", read_text(file))
         anchors = {match[1] for line in lines if (match := re.match(r"E\S*\t[^\s:]+:(\S+)", line))}

@@ -18,9 +18,11 @@ def find_definitions(text: str, vocab: Vocab) -> Iterator[tuple[str, str]]:
     searches the text again for each short form. Its two deciding steps are called here without that.
     """
     for brackets in _BRACKETS.finditer(text):
+        inside = brackets[1].split()
+        if not inside or (len(inside) <= 3 and not inside[0][0].isalpha()):
+            continue  # Most brackets hold figures, which the detector would refuse at more cost.
         before = re.split(r"[()]|[.;:] ", text[max(brackets.start() - _LOOK_BACK, 0) : brackets.start()])[-1]
-        context, inside = before.split(), brackets[1].split()
-        if not (context and inside):
+        if not (context := before.split()):
             continue
         # The detector expects `IL-6` to be one word, so it gets space-delimited words and not our tokens.
         doc = Doc(vocab, words=[*context, "(", *inside])

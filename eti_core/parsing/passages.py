@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from eti_core.documents import Document, Section
 
 _LINE = re.compile(r"[^\n\r\u2028\u2029]+")
-_SPACES = np.array([code for code in range(0x3001) if chr(code).isspace()], np.uint32)
+# U+3000 is the last space, so the cell after it answers for every later character.
+_IS_VISIBLE = np.array([not chr(code).isspace() for code in range(0x3002)])
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Passage:
     def token_offsets(self, lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         """Where tokens of these lengths, which cover all but the spaces, start and end in the document."""
         characters = np.frombuffer(self.document.text[self.start : self.end].encode("utf-32-le"), np.uint32)
-        visible = self.start + np.flatnonzero(~np.isin(characters, _SPACES, kind="table"))
+        visible = self.start + np.flatnonzero(_IS_VISIBLE.take(characters, mode="clip"))
         covered = np.cumsum(lengths)
         return visible[covered - lengths], visible[covered - 1] + 1
 

@@ -34,18 +34,24 @@ class Lockstep:
 def run_lstm(inputs: Floats, codes: NDArray[np.int32], recurrent: Floats, steps: Iterator[Indices]) -> Floats:
     """Each token's hidden state. `inputs[codes[token]]` is its share of the gates, in PyTorch's order."""
     width = recurrent.shape[1]
-    # A sigmoid is a shifted tanh at half the slope, so one call of tanh serves all four gates.
-    slopes = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), width)
+    # tanh(x) = 2 sigmoid(2x) − 1, and NumPy's exp is the faster, so one sigmoid serves all four gates.
+    slopes = np.repeat(np.array([1, 1, 2, 1], np.float32), width)
     inputs, recurrent = inputs * slopes, recurrent.T * slopes
     states = np.empty((len(codes), width), np.float32)
     hidden = cell = np.zeros_like(states)
     for tokens in steps:
         gates = hidden[: len(tokens)] @ recurrent
         gates += inputs[codes[tokens]]
-        write, forget, candidate, output = np.split(np.tanh(gates, out=gates), 4, axis=1)
-        cell = 0.5 * ((forget + 1) * cell[: len(tokens)] + (write + 1) * candidate)
-        states[tokens] = hidden = 0.5 * (output + 1) * np.tanh(cell)
+        write, forget, candidate, output = np.split(_sigmoid_in_place(gates), 4, axis=1)
+        cell = forget * cell[: len(tokens)] + write * (2 * candidate - 1)
+        states[tokens] = hidden = output * (2 * _sigmoid_in_place(2 * cell) - 1)
     return states
+
+
+def _sigmoid_in_place(values: Floats) -> Floats:
+    np.exp(np.negative(values.clip(-30, 30, out=values), out=values), out=values)
+    values += 1
+    return np.reciprocal(values, out=values)
 
 
 def viterbi(emissions: Floats, transitions: Floats, lockstep: Lockstep) -> Indices:

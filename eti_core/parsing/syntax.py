@@ -21,6 +21,7 @@ from eti_core.parsing.tokenizer import CACHED_CHUNKS, biomedical_tokenizer
 from eti_core.strings import Strings
 
 LEMMAS = "lemmas.json"
+# The encoder is fastest on what fits the processor's cache.
 WORDS_PER_BATCH = 2000
 # spaCy remembers every string that it has seen, so past this many the pipeline is loaded afresh.
 MAX_STRINGS = 500_000
@@ -44,7 +45,7 @@ class Syntax:
         # NumPy's OpenBLAS multiplies matrices faster than the BLIS that thinc ships.
         with use_ops("numpy", use_blis=False):
             nlp = spacy.load(self._folder / "spacy")
-        nlp.tokenizer.max_cache_size = CACHED_CHUNKS  # type: ignore[attr-defined]
+        nlp.tokenizer.max_cache_size = CACHED_CHUNKS  # type: ignore[union-attr]
         return nlp
 
     def parse(self, passages: Sequence[Passage]) -> pa.Table:
@@ -120,7 +121,7 @@ def _limit_sentence_starts(doc: Doc) -> Doc:
     stops = (words[:, None] == _STOPS).any(axis=1)
     stops[1:] |= stops[:-1] & (words[1:, None] == _CLOSERS).any(axis=1)
     starts = np.append(1, np.where(stops & (spaces == 1), 0, -1)[:-1])
-    return doc.from_array([SENT_START], starts.astype(np.uint64))
+    return doc.from_array([SENT_START], starts.astype(np.uint64))  # type: ignore[arg-type]
 
 
 def _sentence_table(

@@ -96,7 +96,8 @@ def _passages(nlp: Language, article: Article) -> Iterator[Doc]:
 
 def _annotated(nlp: Language, article: Article, passage: range) -> Doc:
     """The treebank's tree, over our finer tokens where it has `anti-inflammatory` as one word."""
-    words, spaces, tags, dependencies, owners = [], [], [], [], []
+    words: list[str] = []
+    spaces, tags, dependencies, owners = [], [], [], []
     anchors = {}
     for index in passage:
         word = article.words[index]

@@ -38,6 +38,8 @@ def biomedical_tokenizer(nlp: Language) -> Tokenizer:
         prefix_search=re.compile(f"^{_SEPARATOR}|{_NUMBER_BEFORE_A_UNIT}|{prefixes}").search,
         suffix_search=re.compile(f"{_SEPARATOR}$|{_STOP_OR_PRIME}|{suffixes}").search,
         infix_finditer=re.compile(f"{_SEPARATOR}|{_COMMA_OUTSIDE_A_NUMBER}|{infixes}").finditer,
+        # No rule splits a plain word, so it need not meet the long expressions above.
+        token_match=re.compile(r"[A-Za-z][A-Za-z0-9]*$").match,
         max_cache_size=CACHED_CHUNKS,
     )
 

@@ -4,7 +4,7 @@ Index -1 stands for "no token". Each column of `_Tokens` has a last cell for it,
 look-ups can run off a sentence's end or a tree's root without a test.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -26,7 +26,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 def context_features(
     parses: Parses, candidates: Indices, in_dictionary: NDArray[np.bool_]
 ) -> sparse.coo_array:
-    """A row for each candidate token, and 2**BITS columns. Each group has its own share of a row's norm.
+    """A row for each candidate token, and 2**BITS columns. Each group has an equal share of a row's norm.
 
     `in_dictionary` says of each token whether it is a known trigger word.
     """
@@ -34,12 +34,12 @@ def context_features(
     row_of = np.full(len(parses.words) + 1, -1, np.int32)
     row_of[candidates] = np.arange(len(candidates))
     rows, columns, values = [], [], []
-    for group, share in GROUPS.items():
+    for group in GROUPS:
         owners, hashes = (np.concatenate(parts) for parts in zip(*group(tokens, candidates), strict=True))
         kept = row_of[owners] >= 0
         rows.append(row_of[owners[kept]])
         columns.append((hashes[kept] >> np.uint64(64 - BITS)).astype(np.int32))
-        values.append(np.sqrt(share / np.bincount(rows[-1])[rows[-1]]).astype(np.float32))
+        values.append((len(GROUPS) * np.bincount(rows[-1])[rows[-1]]).astype(np.float32) ** -0.5)
     cells = np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))
     return sparse.coo_array(cells, shape=(len(candidates), 2**BITS))
 
@@ -200,10 +200,4 @@ def _padded(column: Hashes) -> Hashes:
     return np.append(column, np.uint64(0))
 
 
-GROUPS: dict[Callable[[_Tokens, Indices], Iterator[Feature]], float] = {
-    _word: 0.2,
-    _letters: 0.2,
-    _window: 0.2,
-    _dependencies: 0.2,
-    _shortest_path: 0.2,
-}
+GROUPS = (_word, _letters, _window, _dependencies, _shortest_path)

@@ -28,7 +28,7 @@ from eti_core.triggers.model import (
 
 @dataclass(frozen=True)
 class TriggerSettings:
-    mkl: SimpleMKL = SimpleMKL(c=2.0, positive_weight=3.0)  # noqa: RUF009 (it is frozen)
+    mkl: SimpleMKL = SimpleMKL(c=4.0, positive_weight=3.0)  # noqa: RUF009 (it is frozen)
     min_examples: int = 3
     min_feature_count: int = 2
     folds: int = 4

@@ -1,0 +1,64 @@
+"""Make a document's entities agree: a name has one type, and is an entity wherever it stands.
+
+The tagger reads a sentence at a time, so it misses a rare name in all but the most telling of them.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+
+from eti_core.corpora.standoff import Mention
+
+MIN_NAME_LENGTH = 3
+_UNCLOSED_BRACKET = re.compile(r"(?<=\S)\s*\([^()]*$")
+
+
+def harmonize(
+    text: str,
+    tagged: Sequence[Mention],
+    long_forms: Mapping[str, str],
+    token_starts: Collection[int],
+    token_ends: Collection[int],
+) -> list[Mention]:
+    """The document's mentions, in order and without overlap."""
+    mentions = [_without_unclosed_bracket(text, mention, token_ends) for mention in tagged]
+    types = _types_by_name(text, mentions) | _types_of_short_forms(text, mentions, long_forms)
+    mentions = [Mention(start, end, types.get(text[start:end], type)) for start, end, type, _ in mentions]
+
+    taken = bytearray(len(text))
+    for start, end, *_ in mentions:
+        taken[start:end] = b"\1" * (end - start)
+    for name in sorted(types, key=len, reverse=True):
+        for start, end in _occurrences(name, text):
+            if start in token_starts and end in token_ends and not any(taken[start:end]):
+                taken[start:end] = b"\1" * (end - start)
+                mentions.append(Mention(start, end, types[name]))
+    return sorted(mentions)
+
+
+def _without_unclosed_bracket(text: str, mention: Mention, token_ends: Collection[int]) -> Mention:
+    bracket = _UNCLOSED_BRACKET.search(text, mention.start + 1, mention.end)
+    return mention._replace(end=bracket.start()) if bracket and bracket.start() in token_ends else mention
+
+
+def _types_by_name(text: str, mentions: Sequence[Mention]) -> dict[str, str]:
+    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for start, end, type, _ in mentions:
+        if end - start >= MIN_NAME_LENGTH:
+            votes[text[start:end]][type] += 1
+    return {name: max(counts, key=counts.__getitem__) for name, counts in votes.items()}
+
+
+def _types_of_short_forms(
+    text: str, mentions: Sequence[Mention], long_forms: Mapping[str, str]
+) -> dict[str, str]:
+    """A short form has the type of the entity that ends where its long form does."""
+    type_by_end = {mention.end: mention.type for mention in mentions}
+    ends = {short: text.find(long) + len(long) for short, long in long_forms.items() if long in text}
+    return {short: type_by_end[end] for short, end in ends.items() if end in type_by_end}
+
+
+def _occurrences(name: str, text: str) -> Iterator[tuple[int, int]]:
+    start = -1
+    while (start := text.find(name, start + 1)) >= 0:
+        yield start, start + len(name)

@@ -1,0 +1,90 @@
+import json
+
+import pytest
+
+from eti_core.bundle import SHIPPED, Bundle
+from eti_core.corpora.sources import identify
+from eti_core.errors import EtiError
+
+
+def with_model(bundle, name, weights, **options):
+    return bundle.with_model(
+        name, lambda folder: (folder / "weights").write_text(weights), feature_version=1, **options
+    )
+
+
+@pytest.fixture
+def bundle(tmp_path):
+    (tmp_path / "manifest.json").write_text('{"format_version": 1, "models": {}}')
+    bundle = with_model(Bundle.open(tmp_path), "parser", "p")
+    for name in ("triggers", "connectives"):
+        bundle = with_model(bundle, name, "w", depends_on=["parser"])
+    return bundle
+
+
+def test_a_new_parser_makes_its_dependents_stale(bundle):
+    with_model(bundle, "parser", "other")
+    changed = Bundle.open(bundle.path)
+    assert changed.parser_id != bundle.parser_id
+    assert json.loads((bundle.path / "manifest.json").read_text())["models"]["triggers"]["stale"] is True
+    with pytest.raises(EtiError, match="run `eti train triggers` again"):
+        changed.check()
+
+
+def test_a_new_trigger_model_leaves_stored_parses_valid(bundle):
+    changed = with_model(bundle, "triggers", "other", depends_on=["parser"])
+    changed.check()
+    assert (changed.parser_id, changed.extractor_id != bundle.extractor_id) == (bundle.parser_id, True)
+
+
+def test_scores_change_no_identity(bundle):
+    bundle.with_scores("parser", "dev", {"las": 1})
+    scored = Bundle.open(bundle.path)
+    assert scored.models["parser"].scores == {"dev": {"las": 1}}
+    assert (scored.parser_id, scored.extractor_id) == (bundle.parser_id, bundle.extractor_id)
+
+
+def test_a_failed_save_keeps_the_old_model(bundle):
+    with pytest.raises(ZeroDivisionError):
+        bundle.with_model("parser", lambda folder: 1 / 0, feature_version=1)
+    assert (Bundle.open(bundle.path).folder("parser", 1) / "weights").read_text() == "p"
+
+
+def test_changed_weights_and_other_feature_code_are_refused(bundle):
+    with pytest.raises(EtiError, match="needs version 1 of its features"):
+        bundle.folder("parser", feature_version=2)
+    (bundle.path / "parser" / "weights").write_text("damaged")
+    with pytest.raises(EtiError, match="does not match its checksum"):
+        bundle.folder("parser", feature_version=1)
+
+
+@pytest.mark.parametrize(
+    ("manifest", "message"),
+    [('{"format_version": 99}', "format version 99"), ("[]", "not the manifest"), ("{", "not the manifest")],
+)
+def test_a_manifest_that_cannot_be_read_is_refused(tmp_path, manifest, message):
+    (tmp_path / "manifest.json").write_text(manifest)
+    with pytest.raises(EtiError, match=message):
+        Bundle.open(tmp_path)
+
+
+def test_training_never_writes_into_a_folder_of_other_things(tmp_path):
+    (tmp_path / "thesis.tex").touch()
+    with pytest.raises(EtiError, match="not a model bundle"):
+        Bundle.for_training(tmp_path)
+
+
+def test_a_corpus_is_known_by_its_nearest_named_folder(tmp_path):
+    assert identify(tmp_path / "craft" / "MLEE-1.0.2" / "train").title == "MLEE train"
+    assert identify(tmp_path / "ours").licence == "unknown"
+
+
+def test_the_shipped_bundle_is_whole_small_and_states_its_terms():
+    bundle = Bundle.open()
+    bundle.check()
+    stored = {path.relative_to(SHIPPED).as_posix(): path for path in SHIPPED.rglob("*") if path.is_file()}
+    assert stored.keys() == set(bundle.files())
+    assert sum(path.stat().st_size for path in stored.values()) <= 40e6
+    assert "MLEE (CC BY-NC-SA 3.0) are for non-commercial use" in stored["manifest.json"].read_text()
+    parts = {source["part"] for model in bundle.models.values() for source in model.training_data}
+    assert "train" in parts and "test" not in parts

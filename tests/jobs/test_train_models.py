@@ -1,0 +1,104 @@
+"""The training commands, on toy corpora whose types are not MLEE's."""
+
+import json
+from itertools import product
+
+import pytest
+import spacy
+
+from eti_core.bundle import SHIPPED, Bundle
+
+VERBS = {"blocks": "Block", "inhibits": "Block", "binds": "Bind", "resembles": None}
+SENTENCES = list(product(["Abc1", "Def2", "Ghi3", "Jkl4"], VERBS, ["growth", "actin", "repair"]))
+
+
+@pytest.fixture
+def events(tmp_path):
+    folder = tmp_path / "events"
+    folder.mkdir()
+    for number, (protein, verb, thing) in enumerate(SENTENCES):
+        (folder / f"{number}.txt").write_text(f"{protein} {verb} {thing}.")
+        (folder / f"{number}.a1").write_text(f"T1\tProtein 0 4\t{protein}\n")
+        trigger = f"T2\t{VERBS[verb]} 5 {5 + len(verb)}\t{verb}\nE1\t{VERBS[verb]}:T2 Cause:T1\n"
+        (folder / f"{number}.a2").write_text(trigger if VERBS[verb] else "")
+    return folder
+
+
+@pytest.fixture
+def treebank(tmp_path):
+    folder = tmp_path / "treebank"
+    folder.mkdir()
+    rows = "# newpar\n1|{0}|{0}|_|NN|_|2|nsubj|_|_\n"
+    rows += "2|{1}|{3}|_|VBZ|_|0|root|_|_\n3|{2}|{2}|_|NN|_|2|dobj|_|_\n\n"
+    sentences = (rows.format(*words, words[1][:-1]) for words in SENTENCES)
+    (folder / "toy.conllu").write_text("".join(sentences).replace("|", "\t"))
+    return folder
+
+
+def scores(run_eti, *args):
+    status, output, error = run_eti("evaluate", *args)
+    assert status == 0, error
+    return json.loads(output)
+
+
+def test_a_parser_is_trained_from_the_config(run_eti, treebank, events, tmp_path):
+    abstracts, out = tmp_path / "abstracts.jsonl", tmp_path / "bundle"
+    abstracts.write_text("\n".join(json.dumps({"pmid": 1, "title": " ".join(words)}) for words in SENTENCES))
+    corpora = "--corpus", treebank, "--corpus", events, "--abstracts", abstracts
+    status, output, _ = run_eti("train", "parser", *corpora, "--steps", 60, "--out", out)
+    assert (status, output.splitlines()[-1]) == (
+        0,
+        "Now stale, and to be trained again: connectives, triggers.",
+    )
+    assert scores(run_eti, "parser", "--corpus", treebank, "--models", out)["las"] == 100
+    assert scores(run_eti, "entities", "--corpus", events, "--models", out)["f"] == 100
+    assert not any(str(tmp_path).encode() in (out / name).read_bytes() for name in Bundle.open(out).files())
+
+
+def test_any_spacy_pipeline_can_stand_in_for_the_syntax(run_eti, treebank, events, tmp_path):
+    other = spacy.load(SHIPPED / "parser" / "spacy")
+    other.tokenizer = spacy.blank("en", vocab=other.vocab).tokenizer
+    other.add_pipe("entity_ruler")
+    other.meta["name"] = "other"
+    other.to_disk(tmp_path / "other")
+    out = tmp_path / "bundle"
+    run_eti(
+        "train", "parser", "--parser", tmp_path / "other", "--corpus", events, "--steps", 60, "--out", out
+    )
+    parser = Bundle.open(out).models["parser"]
+    assert (parser.labels, parser.details["syntax"]) == (["Protein"], "en_other 0.0.0")
+    assert scores(run_eti, "entities", "--corpus", events, "--models", out)["f"] == 100
+    assert [token.text for token in spacy.load(out / "parser" / "spacy")("IL-6")] == ["IL", "-", "6"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ((), "give a --corpus of .conllu files"),
+        (("--parser", "no_such_pipeline"), "neither an installed spaCy pipeline"),
+        (("--parser", "blank:en"), "needs both a tagger and a dependency parser"),
+    ],
+)
+def test_training_without_syntax_says_what_is_missing(run_eti, events, tmp_path, options, message):
+    status, _, error = run_eti("train", "parser", "--corpus", events, *options, "--out", tmp_path / "bundle")
+    assert (status, message in error, error.count("\n")) == (1, True, 1)
+
+
+def test_triggers_are_trained_on_any_types(run_eti, events, tmp_path):
+    out = tmp_path / "bundle"
+    assert run_eti("train", "triggers", "--corpus", events, "--out", out)[0] == 0
+    assert (
+        scores(run_eti, "triggers", "--corpus", events, "--models", out, "--record")["span_all_types"]["f"]
+        == 100
+    )
+    bundle = Bundle.open(out)
+    assert (bundle.parser_id, bundle.stale()) == (Bundle.open().parser_id, [])
+    assert bundle.models["triggers"].labels == ["Bind", "Block"]
+    assert list(bundle.models["triggers"].scores) == ["events, gold entities"]
+
+
+def test_a_corpus_without_triggers_is_refused(run_eti, events, tmp_path):
+    for path in events.glob("*.a2"):
+        path.unlink()
+    status, _, error = run_eti("train", "triggers", "--corpus", events, "--out", tmp_path / "bundle")
+    assert (status, "does it have .a2 files?" in error) == (1, True)
