@@ -20,6 +20,9 @@ ROW_GROUP_BYTES = 16 << 20
 """Of rows in memory. A row group is the least that can be read, and the most that a stream holds."""
 PMID_END = 2**31
 
+# Statistics let a reader skip row groups only by a column that follows the order of the rows.
+OPTIONS = {"compression": "zstd", "write_statistics": ["pmid", "year"]}
+
 
 def pmids_of(rows: pa.Table) -> Pmids:
     return rows["pmid"].to_numpy()
@@ -135,7 +138,7 @@ class Writer(ExitStack):
         rows = pa.concat_tables(self._buffer)
         if self._file is None:
             sink = self.enter_context(self._storage.create(self._path))
-            self._file = self.enter_context(pq.ParquetWriter(sink, rows.schema, compression="zstd"))
+            self._file = self.enter_context(pq.ParquetWriter(sink, rows.schema, **OPTIONS))
         groups = max(1, self._buffered_bytes // self._row_group_bytes)
         self._file.write_table(rows, row_group_size=-(-len(rows) // groups))
         self._buffer, self._buffered_bytes = [], 0

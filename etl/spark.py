@@ -68,6 +68,8 @@ def _launch_java() -> JavaGateway:
     """Start a JVM whose log stays out of the user's sight. Under spark-submit, it is there as usual."""
     check_java()
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
+    # The work is done in Python, so the JVM's optimising compiler would only take cores away from it.
+    os.environ.setdefault("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1")
     if not os.environ.keys() & {"PYSPARK_SUBMIT_ARGS", "SPARK_CONF_DIR", "SPARK_HOME"}:
         # Nothing can have named a cluster, and Spark fails where the host's name does not resolve.
         os.environ.setdefault("SPARK_LOCAL_IP", LOOPBACK)

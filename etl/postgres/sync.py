@@ -32,6 +32,9 @@ class Watermark(NamedTuple):
     revision: int
     commit: str
 
+    def covers(self, pmids: range) -> bool:
+        return self.first_pmid <= pmids.start and min(pmids.stop, EVERYTHING.stop) <= self.end_pmid
+
 
 def synchronise(warehouse: Warehouse, database: Database) -> int:
     """Make the database equal to the warehouse, and return the number of citations that were sent."""
@@ -40,12 +43,7 @@ def synchronise(warehouse: Warehouse, database: Database) -> int:
         marks = _begin(connection, warehouse)
 
         def since(pmids: range) -> int:
-            covering = (
-                m
-                for m in marks
-                if m.first_pmid <= pmids.start and min(pmids.stop, EVERYTHING.stop) <= m.end_pmid
-            )
-            return max((mark.revision for mark in covering), default=0)
+            return max((mark.revision for mark in marks if mark.covers(pmids)), default=0)
 
         if since(EVERYTHING) == manifest.revision:
             return 0
@@ -53,7 +51,7 @@ def synchronise(warehouse: Warehouse, database: Database) -> int:
             n for n, block in sorted(manifest.blocks.items()) if block.revision > since(manifest.pmids(n))
         ]
         sent: list[int] = []
-        with progress_bar("Loading PostgreSQL", len(blocks) + 1, sent.__len__):
+        with progress_bar("Loading PostgreSQL", len(blocks) + 1, lambda: len(sent)):
             for block in blocks:
                 with connection.transaction():
                     sent.append(_send_block(connection, warehouse, block, since(manifest.pmids(block))))

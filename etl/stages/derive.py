@@ -76,12 +76,10 @@ def _none(entries: pa.Table) -> Mask:
 def _compute(warehouse: Warehouse, stage: Stage, ready: Selection, slices: Sequence[Slice]) -> Piece:
     folder = layout.new_staging_folder()
     with ExitStack() as stack:
-        writers = {
-            table: stack.enter_context(
-                parquet.Writer(warehouse.storage, f"{folder}/{table.name}", ROW_GROUP_BYTES)
-            )
-            for table in stage.layer.tables
-        }
+        writers = {}
+        for table in stage.layer.tables:
+            writer = parquet.Writer(warehouse.storage, f"{folder}/{table.name}", ROW_GROUP_BYTES)
+            writers[table] = stack.enter_context(writer)
         for batch in _batches(warehouse, stage.reads, ready, slices):
             made = dict(stage.compute(warehouse, *batch))
             for table, writer in writers.items():

@@ -1,8 +1,8 @@
 """The warehouse's own copy of the model bundle, which is the one that executors load."""
 
 import hashlib
-from collections.abc import Callable
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
@@ -48,12 +48,17 @@ def load_once(warehouse: Warehouse, load: Callable[[Bundle], M]) -> M:
     assert models
     key = load, models.digest
     if key not in _loaded:
-        stored = warehouse.storage / models.folder
-        with ExitStack() as stack:
-            folder = (
-                stored.root if stored.is_local else stack.enter_context(TemporaryDirectory(prefix="eti-"))
-            )
-            for name in () if stored.is_local else models.files:
-                stored.copy(name, Storage.at(folder), name)
-            _loaded[key] = load(Bundle.open(Path(folder)))
+        with _on_disk(warehouse.storage / models.folder, models.files) as folder:
+            _loaded[key] = load(Bundle.open(folder))
     return _loaded[key]
+
+
+@contextmanager
+def _on_disk(stored: Storage, files: list[str]) -> Iterator[Path]:
+    if stored.is_local:
+        yield Path(stored.root)
+        return
+    with TemporaryDirectory(prefix="eti-") as folder:
+        for name in files:
+            stored.copy(name, Storage.at(folder), name)
+        yield Path(folder)

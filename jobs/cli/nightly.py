@@ -53,9 +53,6 @@ def nightly(
         return
     with start_run(storage, "nightly", create=True) as run:
         block_size = block_size or run.manifest.block_size or block_sizes.STANDARD
-        night.work(
-            Pipeline(
-                run, SparkCluster(), Settings(bundle=bundle, block_size=block_size, wave_files=wave_files)
-            )
-        )
+        settings = Settings(bundle=bundle, block_size=block_size, wave_files=wave_files)
+        night.work(Pipeline(run, SparkCluster(), settings))
     print_summary(run)
