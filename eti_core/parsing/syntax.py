@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pyarrow as pa
@@ -32,7 +33,11 @@ _CLOSERS = np.array([spacy.strings.get_string_id(word) for word in ")]\"'”’"
 
 class Syntax:
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
+        # Kept in memory for reloading, because an executor's copy of the folder does not outlast this call.
+        pipeline = folder / "spacy"
+        self._files = {
+            path.relative_to(pipeline): path.read_bytes() for path in pipeline.rglob("*") if path.is_file()
+        }
         self._lemmatizer = Lemmatizer.load(folder / LEMMAS)
         self.nlp = self._load()
 
@@ -43,8 +48,11 @@ class Syntax:
 
     def _load(self) -> Language:
         # NumPy's OpenBLAS multiplies matrices faster than the BLIS that thinc ships.
-        with use_ops("numpy", use_blis=False):
-            nlp = spacy.load(self._folder / "spacy")
+        with TemporaryDirectory() as folder, use_ops("numpy", use_blis=False):
+            for name, content in self._files.items():
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                (folder / name).write_bytes(content)
+            nlp = spacy.load(folder)
         nlp.tokenizer.max_cache_size = CACHED_CHUNKS  # type: ignore[union-attr]
         return nlp
 

@@ -1,8 +1,12 @@
+import shutil
+
 from hypothesis import given
 from hypothesis import strategies as st
 
+from eti_core.bundle import Bundle
 from eti_core.documents import Document, Section
 from eti_core.parsing import syntax
+from eti_core.parsing.parser import Parser
 
 PIECES = [
     "VEGF",
@@ -88,9 +92,12 @@ def test_a_document_parses_alike_in_any_company(shipped_parser):
     assert (alone.sentences, alone.entities) == (among.sentences, among.entities)
 
 
-def test_spacy_forgets_strings_past_the_limit(shipped_parser, monkeypatch):
-    shipped_parser.parse([Document(1, "Xq17zzkinase")])
-    assert "Xq17zzkinase" in shipped_parser.syntax.nlp.vocab.strings
+def test_spacy_forgets_strings_past_the_limit_even_once_the_bundle_is_gone(tmp_path, monkeypatch):
+    parser, documents = Parser.load(Bundle.for_training(tmp_path / "copy")), [Document(1, "Cells grew.")]
+    shutil.rmtree(tmp_path / "copy")
+    before = parser.parse(documents).sentences
+    parser.parse([Document(1, "Xq17zzkinase")])
+    assert "Xq17zzkinase" in parser.syntax.nlp.vocab.strings
     monkeypatch.setattr(syntax, "MAX_STRINGS", 0)
-    shipped_parser.parse([Document(1, "Cells grew.")])
-    assert "Xq17zzkinase" not in shipped_parser.syntax.nlp.vocab.strings
+    assert parser.parse(documents).sentences == before
+    assert "Xq17zzkinase" not in parser.syntax.nlp.vocab.strings
