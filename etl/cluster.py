@@ -3,6 +3,7 @@
 import pickle
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
@@ -35,21 +36,13 @@ class SparkCluster:
 
     def run(self, label: str, function: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
         """Spark keeps the result of one attempt at each task, and only that attempt's files are ever used."""
-        from py4j.protocol import Py4JError
-        from pyspark.errors import PySparkException
-
         context = self.spark.sparkContext
         context.setJobDescription(label)
         done = context.accumulator(0)
         numbers = self.spark.range(len(tasks), numPartitions=len(tasks))
         results = numbers.mapInArrow(partial(_run_tasks, function, tasks, done), "result binary")
-        with progress_bar(label, len(tasks), lambda: done.value):
-            try:
-                return [pickle.loads(row.result) for row in results.collect()]
-            except (PySparkException, Py4JError) as error:
-                if message := _explain(str(error)):
-                    raise EtiError(message) from error
-                raise
+        with progress_bar(label, len(tasks), lambda: done.value), job_errors():
+            return [pickle.loads(row.result) for row in results.collect()]
 
 
 def _run_tasks(
@@ -60,14 +53,35 @@ def _run_tasks(
 ) -> Iterator[pa.RecordBatch]:
     for batch in batches:
         for number in batch["id"].to_pylist():
-            try:
-                with storage_errors():
-                    result = function(tasks[number])
-            except EtiError as error:
-                # Spark must see a failure to retry the task, and hands the driver nothing but text.
-                raise RuntimeError(USER_ERROR + one_line(error)) from None
+            with task_errors():
+                result = function(tasks[number])
             done.add(1)
             yield pa.record_batch({"result": [pickle.dumps(result)]})
+
+
+@contextmanager
+def task_errors() -> Iterator[None]:
+    """On an executor, mark what the user can put right, for `job_errors` to find."""
+    try:
+        with storage_errors():
+            yield
+    except EtiError as error:
+        # Spark must see a failure to retry the task, and hands the driver nothing but text.
+        raise RuntimeError(USER_ERROR + one_line(error)) from None
+
+
+@contextmanager
+def job_errors() -> Iterator[None]:
+    """On the driver, report a failed job in one line."""
+    from py4j.protocol import Py4JError
+    from pyspark.errors import PySparkException
+
+    try:
+        yield
+    except (PySparkException, Py4JError) as error:
+        if message := _explain(str(error)):
+            raise EtiError(message) from error
+        raise
 
 
 def _explain(failure: str) -> str | None:

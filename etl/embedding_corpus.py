@@ -1,8 +1,6 @@
 """From a warehouse's `sentences` to the vocabulary and token ids that embeddings are trained on."""
 
-import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import partial
 from math import ceil
 from uuid import uuid4
@@ -10,8 +8,6 @@ from uuid import uuid4
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from py4j.protocol import Py4JError
-from pyspark.errors import PySparkException
 from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as F
 
@@ -19,8 +15,7 @@ from eti_core.embeddings.token_ids import INDEX, TOKENS_PER_SHARD, Shard, format
 from eti_core.embeddings.vocabulary import PLACEHOLDERS, Vocabulary, normalize
 from eti_core.errors import EtiError
 from eti_core.parses import Parses
-from etl.cluster import _explain
-from etl.errors import storage_errors
+from etl.cluster import job_errors, task_errors
 from etl.schemas import SENTENCES
 from etl.storage import Storage
 from etl.warehouse.snapshot import Warehouse
@@ -28,19 +23,7 @@ from etl.warehouse.snapshot import Warehouse
 COLUMNS = ("pmid", "sentence_id", "start_char", "text", "token_starts", "token_ends", "heads")
 
 
-@contextmanager
-def _spark_errors() -> Iterator[None]:
-    """A failed task reaches the driver as text. Pick out what the user can put right."""
-    try:
-        yield
-    except (PySparkException, Py4JError) as error:
-        ours = re.search(r"EtiError: (.*)", str(error))
-        if message := ours[1] if ours else _explain(str(error)):
-            raise EtiError(message) from error
-        raise
-
-
-@_spark_errors()
+@job_errors()
 def write_token_ids(
     spark: SparkSession,
     warehouse: Warehouse,
@@ -72,7 +55,7 @@ def _map_sentences(
     blocks = warehouse.blocks(SENTENCES)
 
     def read(numbers: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-        with storage_errors():
+        with task_errors():
             for number in (number for batch in numbers for number in batch["id"].to_pylist()):
                 for sentences in warehouse.scan(SENTENCES, blocks[number], columns=COLUMNS):
                     yield from function(Parses(sentences)).to_batches()
@@ -118,7 +101,7 @@ def _as_shard(sentences: pa.Table) -> Shard:
     return Shard(pc.list_flatten(sentences["ids"]).to_numpy(), lengths.astype(np.int32))
 
 
-@storage_errors()
+@task_errors()
 def _write_shard(out: Storage, number: int, shard: Shard) -> None:
     # Two attempts at a task write the same bytes, but must not write them to one file at once.
     draft = f".draft-{uuid4().hex}"

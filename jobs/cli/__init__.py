@@ -1,11 +1,9 @@
 """The `eti` command. Commands import what they need when they run, so that `--help` is quick."""
 
-import sys
-
 import typer
 
-from eti_core.errors import EtiError
 from jobs.cli import annotate, connectives, embeddings, parser, triggers, warehouse
+from jobs.cli.options import run_app
 
 app = typer.Typer(
     help="Medline in, tables of biomedical events out.",
@@ -33,8 +31,4 @@ app.add_typer(evaluate, name="evaluate")
 
 
 def main(args: list[str] | None = None) -> None:
-    try:
-        app(args, prog_name="eti")
-    except (EtiError, OSError) as error:
-        print(f"eti: {error}", file=sys.stderr)
-        sys.exit(getattr(error, "exit_code", 1))
+    run_app(app, args, "eti")

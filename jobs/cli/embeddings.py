@@ -11,8 +11,7 @@ import typer
 from eti_core.bundle import Bundle
 from eti_core.embeddings import MODEL
 from eti_core.embeddings.settings import VOCABULARY_SIZE, Negatives, Settings
-from eti_core.errors import EtiError
-from jobs.cli.options import BundleOut, Models, report_trained, require_torch
+from jobs.cli.options import BundleOut, Models, report_trained, require_torch, run_app
 
 UNFINISHED = ".unfinished-embeddings"
 """Within the bundle, until the vectors are saved: the checkpoint, and the token ids of `train`."""
@@ -90,7 +89,4 @@ def run_job(command: Callable[..., None]) -> None:
     """Run one of the two jobs as a script."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(command)
-    try:
-        app()
-    except (EtiError, OSError) as error:
-        sys.exit(f"eti: {error}")
+    run_app(app)

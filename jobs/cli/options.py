@@ -1,6 +1,7 @@
 """Options and messages that several commands share."""
 
 import json
+import sys
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -34,6 +35,15 @@ Predictions = Annotated[
     typer.Option("--predictions", metavar="DIR", file_okay=False, help="Also write what was predicted here."),
 ]
 Record = Annotated[bool, typer.Option("--record", help="Also store the scores in the bundle's manifest.")]
+
+
+def run_app(app: typer.Typer, args: list[str] | None = None, name: str | None = None) -> None:
+    """End a user's mistake with one line and a status, and no trace."""
+    try:
+        app(args, prog_name=name)
+    except (EtiError, OSError) as error:
+        print(f"eti: {error}", file=sys.stderr)
+        sys.exit(getattr(error, "exit_code", 1))
 
 
 def require_torch(model: str) -> None:

@@ -24,9 +24,16 @@ def test_syntax_is_scored_by_offsets(tmp_path):
     ]
     (tmp_path / "a.conllu").write_text("\n".join(rows).replace(" ", "\t"))
     sentence = {
-        "pmid": 0, "sentence_id": 0, "start_char": 0, "end_char": 11, "text": "Cells grew.",
-        "token_starts": [0, 6, 10], "token_ends": [5, 10, 11], "tags": ["NN", "VBD", "."],
-        "heads": [1, -1, 1], "dependencies": ["dobj", "ROOT", "punct"],
+        "pmid": 0,
+        "sentence_id": 0,
+        "start_char": 0,
+        "end_char": 11,
+        "text": "Cells grew.",
+        "token_starts": [0, 6, 10],
+        "token_ends": [5, 10, 11],
+        "tags": ["NN", "VBD", "."],
+        "heads": [1, -1, 1],
+        "dependencies": ["dobj", "ROOT", "punct"],
     }
     scores = score_syntax(read_treebank(tmp_path), Parses(pa.Table.from_pylist([sentence])))
     assert scores == {

@@ -3,7 +3,8 @@ import pytest
 from eti_core.corpora.conllu import Article, Word
 from eti_core.parsing.lemmatizer import Lemmatizer
 
-TREEBANK = """cells/NNS/cell rats/NNS/rat drugs/NNS/drug genes/NNS/gene bodies/NNS/body mice/NNS/mouse BMP2s/NNS/bmp0
+TREEBANK = """cells/NNS/cell rats/NNS/rat drugs/NNS/drug genes/NNS/gene
+bodies/NNS/body mice/NNS/mouse BMP2s/NNS/bmp0
 treated/VBN/treat regulated/VBN/regulate bound/VBN/bind coregulated/VBN/coregulated"""
 
 
