@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from eti_core.errors import EtiError
-from etl.errors import java_cause, one_line, storage_errors
+from etl.errors import TryLater, java_cause, one_line, storage_errors
 from etl.progress import progress_bar
 from etl.tasks import R, T
 
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from pyspark import Accumulator
     from pyspark.sql import SparkSession
 
-USER_ERROR = "ETI task failed: "
+USER_ERROR, PASSING_ERROR = "ETI task failed: ", "ETI task failed for now: "
 
 
 class SparkCluster:
@@ -67,7 +67,8 @@ def task_errors() -> Iterator[None]:
             yield
     except EtiError as error:
         # Spark must see a failure to retry the task, and hands the driver nothing but text.
-        raise RuntimeError(USER_ERROR + one_line(error)) from None
+        mark = PASSING_ERROR if isinstance(error, TryLater) else USER_ERROR
+        raise RuntimeError(mark + one_line(error)) from None
 
 
 @contextmanager
@@ -79,6 +80,8 @@ def job_errors() -> Iterator[None]:
     try:
         yield
     except (PySparkException, Py4JError) as error:
+        if found := re.search(f"RuntimeError: {PASSING_ERROR}(.*)", str(error)):
+            raise TryLater(found[1]) from error
         if message := _explain(str(error)):
             raise EtiError(message) from error
         raise

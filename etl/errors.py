@@ -5,9 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from os import EX_TEMPFAIL
 
-from botocore.exceptions import BotoCoreError, ClientError
+from botocore.exceptions import BotoCoreError, ClientError, HTTPClientError
+from botocore.exceptions import ConnectionError as NoConnection
 
 from eti_core.errors import EtiError
+
+S3_IS_DOWN = re.compile(r"AWS Error (NETWORK_CONNECTION|SERVICE_UNAVAILABLE|SLOW_DOWN|INTERNAL_FAILURE)")
+"""pyarrow tells one failure of S3 from another only in words."""
 
 
 class TryLater(EtiError):
@@ -26,10 +30,19 @@ def java_cause(trace: str) -> str:
     return (cause[1] if cause else one_line(trace))[:300]
 
 
+def storage_failure(what: str, error: Exception) -> EtiError:
+    """An S3 server that cannot be reached, or is overloaded, is for later."""
+    if isinstance(error, ClientError):
+        may_pass = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0) >= 500
+    else:
+        may_pass = isinstance(error, NoConnection | HTTPClientError) or bool(S3_IS_DOWN.search(str(error)))
+    return (TryLater if may_pass else EtiError)(f"{what}: {one_line(error)}")
+
+
 @contextmanager
 def storage_errors() -> Iterator[None]:
     """Report a full disk, a missing permission or a failing S3 without a trace."""
     try:
         yield
     except (OSError, BotoCoreError, ClientError) as error:
-        raise EtiError(f"Storage failed: {one_line(error)}") from error
+        raise storage_failure("Storage failed", error) from error

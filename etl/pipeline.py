@@ -19,7 +19,8 @@ from etl.stages.ingest import ingest
 from etl.stages.parse import PARSE
 from etl.tasks import Cluster, pack
 from etl.warehouse import block_sizes
-from etl.warehouse.ledger import LAYERS
+from etl.warehouse.ledger import LAYERS, PARSES
+from etl.warehouse.manifest import Manifest, Models
 from etl.warehouse.models import adopt
 from etl.warehouse.run import Run
 from etl.warehouse.transaction import Transaction
@@ -27,6 +28,14 @@ from etl.warehouse.transaction import Transaction
 STAGES = (PARSE, EXTRACT)
 CITATIONS_PER_FILE = 30_000
 """In NLM's baseline."""
+
+
+def waiting(manifest: Manifest, models: Models | None) -> dict[str, int]:
+    """By stage, the citations that `models` have yet to work on."""
+    return {
+        stage.name: sum(totals(manifest, partial(stage.layer.behind, models=models), "entries").values())
+        for stage in STAGES
+    }
 
 
 @dataclass(frozen=True)
@@ -75,6 +84,12 @@ class Pipeline:
                 f"The warehouse has blocks of {existing:,} PMIDs. To change that, use "
                 f"`eti copy WAREHOUSE --out NEW --block-size {settings.block_size}`."
             )
+        models, parses = self.run.manifest.models, any(stage.layer == PARSES for stage in settings.stages)
+        if settings.bundle and models and settings.bundle.parser_id != models.parser and not parses:
+            raise EtiError(
+                f"The bundle {settings.bundle.path} has another parser than the warehouse, so it cannot "
+                "extract from the stored parses. To parse again, give --models to `eti run` or `eti parse`."
+            )
         with self.run.transaction() as transaction:
             manifest = transaction.manifest
             # The first wave tells too little about an input that takes several.
@@ -85,12 +100,12 @@ class Pipeline:
 
     def _catch_up(self) -> None:
         manifest = self.run.manifest
-        waiting: Counter[int] = Counter()
+        backlog: Counter[int] = Counter()
         for stage in self.settings.stages:
             assert manifest.models
-            waiting |= Counter(
+            backlog |= Counter(
                 totals(manifest, partial(stage.layer.ready, models=manifest.models), "entries")
             )
-        for blocks in pack(waiting, self.settings.wave_files * CITATIONS_PER_FILE):
+        for blocks in pack(backlog, self.settings.wave_files * CITATIONS_PER_FILE):
             with self.run.transaction() as transaction:
                 self.follow(transaction, blocks)

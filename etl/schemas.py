@@ -170,6 +170,12 @@ EVENTS = Table(
         NEGATED,
         SPECULATED,
         CONFIDENCE,
+        Column(
+            "truncated",
+            FLAG,
+            "Whether its sentence was so crowded that the bound on work was hit, and events may be missing.",
+            nullable=True,
+        ),
     ),
 )
 
@@ -247,6 +253,7 @@ CHANGES = Table(
         Column("change", TEXT, "`added`, `revised` or `deleted`."),
         Column("run_id", INT, "The run that made the change. Runs count from 1."),
         Column("applied_at", pa.timestamp("us", "UTC"), "When the run applied it."),
+        Column("commit_id", INT, "The commit that made the change. It only rises, and a run may make many."),
     ),
 )
 

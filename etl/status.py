@@ -1,17 +1,16 @@
 """How a warehouse stands, from its manifest alone."""
 
-from functools import partial
+from datetime import datetime
 
 from pydantic import BaseModel
 
 from etl.feed.plan import applied_files
-from etl.pipeline import STAGES
+from etl.pipeline import waiting
 from etl.schemas import TABLES
-from etl.stages.backlog import totals
 from etl.storage import Storage
 from etl.warehouse import layout
 from etl.warehouse.manifest import Manifest, load
-from etl.warehouse.run import RunRecord, last_run
+from etl.warehouse.run import RunRecord, last_run, past_runs
 from etl.warehouse.snapshot import Warehouse, no_warehouse
 
 
@@ -28,6 +27,8 @@ class Status(BaseModel):
     """The citations that each stage has yet to work on."""
     unfinished_commit: bool
     last_run: RunRecord | None
+    last_success_at: datetime | None = None
+    """When a run last reached its end without an error."""
 
 
 def status_of(storage: Storage) -> Status:
@@ -36,7 +37,9 @@ def status_of(storage: Storage) -> Status:
     unfinished_commit = storage.size(layout.JOURNAL) is not None
     if manifest is None and not unfinished_commit:
         raise no_warehouse(storage)
-    return status_in(Warehouse(storage, manifest or Manifest()), last_run(storage), unfinished_commit)
+    status = status_in(Warehouse(storage, manifest or Manifest()), last_run(storage), unfinished_commit)
+    successes = (run.finished_at for run in past_runs(storage) if run.finished_at and not run.error)
+    return status.model_copy(update={"last_success_at": next(successes, None)})
 
 
 def status_in(warehouse: Warehouse, run: RunRecord | None, unfinished_commit: bool = False) -> Status:
@@ -51,10 +54,7 @@ def status_in(warehouse: Warehouse, run: RunRecord | None, unfinished_commit: bo
         last_input=manifest.inputs[-1].name if manifest.inputs else None,
         newest_nlm_file=nlm_files[max(nlm_files)].name if nlm_files else None,
         models=models.model_dump(exclude={"files"}) if models else None,
-        waiting={
-            stage.name: sum(totals(manifest, partial(stage.layer.behind, models=models), "entries").values())
-            for stage in STAGES
-        },
+        waiting=waiting(manifest, models),
         unfinished_commit=unfinished_commit,
         last_run=run,
     )

@@ -13,7 +13,7 @@ from botocore.exceptions import BotoCoreError, ClientError
 from pyarrow import fs
 
 from eti_core.errors import EtiError
-from etl.errors import one_line
+from etl.errors import one_line, storage_failure
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,15 @@ class Storage:
         """Open a path, a `file://` URL or an `s3://` URL, which need not exist yet."""
         scheme, is_url, rest = str(location).partition("://")
         if not is_url:
-            return cls(fs.LocalFileSystem(), os.path.normpath(Path(location).expanduser().absolute()))
+            try:
+                return cls(fs.LocalFileSystem(), os.path.normpath(Path(location).expanduser().absolute()))
+            except RuntimeError as error:
+                raise EtiError(f"Cannot find the home folder that {location} starts with.") from error
         if scheme == "file":
-            return cls.at(url2pathname(urlsplit(str(location)).path))
+            try:
+                return cls.at(url2pathname(urlsplit(str(location)).path))
+            except ValueError as error:
+                raise EtiError(f"Cannot read {location}. It should look like file:///PATH.") from error
         if scheme == "s3":
             return cls(_s3_filesystem(bucket=rest.partition("/")[0]), rest.rstrip("/"))
         raise EtiError(f"Cannot use {scheme}:// here. Give a path, or a URL with s3:// or file://.")
@@ -140,7 +146,11 @@ def _s3_filesystem(bucket: str) -> fs.S3FileSystem:
         client = s3_client()
         region = client.head_bucket(Bucket=bucket).get("BucketRegion") or client.meta.region_name
     except (BotoCoreError, ClientError) as error:
-        raise EtiError(f"Cannot open the S3 bucket '{bucket}': {one_line(error)}") from error
+        raise storage_failure(f"Cannot open the S3 bucket '{bucket}'", error) from error
+    except ValueError as error:
+        raise EtiError(
+            f"Cannot use the AWS settings ({one_line(error)}). An endpoint looks like https://HOST:PORT."
+        ) from error
     endpoint = client.meta.endpoint_url
     is_aws = urlsplit(endpoint).hostname.endswith(".amazonaws.com") and ".vpce." not in endpoint
     return fs.S3FileSystem(region=region, endpoint_override=None if is_aws else endpoint)

@@ -57,8 +57,18 @@ class WebMirror:
 def open_mirror(source: str) -> Mirror:
     if not source.startswith(("http://", "https://")):
         return Storage.at(source)
-    if "@" in urlsplit(source).netloc:
-        raise EtiError("A source's URL cannot carry a user name or a password.")
+    try:
+        url = urlsplit(source)
+        if "@" in url.netloc:
+            raise EtiError("A source's URL cannot carry a user name or a password.")
+        is_sound = (url.hostname or "").encode("idna") and url.port != 0 and re.fullmatch("[!-~]+", source)
+    except ValueError:
+        is_sound = None
+    if not is_sound:  # It is not quoted, because its fault may be a misplaced password.
+        raise EtiError(
+            "Cannot read the source's URL. It should look like https://HOST[:PORT]/PATH, in ASCII and "
+            "without spaces."
+        )
     return WebMirror(source.rstrip("/"))
 
 

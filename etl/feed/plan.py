@@ -1,6 +1,6 @@
 """Which of the feed's files to apply tonight."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -59,15 +59,24 @@ def _gap_before(update: NlmFile, have: set[NlmFile], baselines: set[NlmFile]) ->
     return f"Stopped before {update.name}, because {missing.name} is missing from the source."
 
 
-def complete_year(listed: Sequence[FeedFile], inputs: Sequence[Input]) -> int | None:
+def complete_year(listed: Sequence[FeedFile], applied: Collection[NlmFile]) -> int | None:
     """The newest year whose files are applied from number 1 into its first update, with none missing."""
-    applied = applied_files(inputs)
-    first_updates = {file.place.year: file.place.number for file in reversed(listed) if not file.baseline}
     return max(
         (
             year
-            for year, first in first_updates.items()
+            for year, first in _first_updates(listed).items()
             if first > 1 and all(NlmFile(year, number) in applied for number in range(1, first + 1))
         ),
         default=None,
     )
+
+
+def missing_files(listed: Sequence[FeedFile], applied: Collection[NlmFile]) -> list[NlmFile]:
+    """Those before the newest year's first update that neither the source nor the warehouse has."""
+    year, first = max(_first_updates(listed).items(), default=(0, 0))
+    known = {*applied, *(file.place for file in listed)}
+    return [place for number in range(1, first) if (place := NlmFile(year, number)) not in known]
+
+
+def _first_updates(listed: Sequence[FeedFile]) -> dict[int, int]:
+    return {file.place.year: file.place.number for file in reversed(listed) if not file.baseline}

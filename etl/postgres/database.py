@@ -1,5 +1,6 @@
 """Connecting to PostgreSQL without ever showing the password."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -27,7 +28,10 @@ class Database:
         spilled = "://" in dsn and any(
             "@" in self._settings.get(key, "") for key in ("host", "port", "dbname")
         )
-        if spilled or not dsn.strip():
+        # Without its host, a URL has the password in the place of the port.
+        ports = self._settings.get("port", "").split(",")
+        has_ports = all(re.fullmatch("[0-9]{0,5}", port) and int(port or 0) < 2**16 for port in ports)
+        if spilled or not has_ports or not dsn.strip():
             raise EtiError(UNREADABLE)
 
     @contextmanager

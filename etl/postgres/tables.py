@@ -19,15 +19,16 @@ SCALARS = {
     pa.timestamp("us", "UTC"): "timestamptz",
 }
 
-# A B-tree refuses a long value, and with it the whole row. So free text gets a hash index.
+# Free text gets SP-GiST. A B-tree refuses a long value, and with it the whole row, and a hash index
+# takes quadratic time to load a value that repeats.
 INDEXES = {
-    "documents": ("btree (year)", "hash (doi)"),
-    "entities": ("btree (type)", "hash (lower(text))"),
+    "documents": ("btree (year)", "spgist (doi)"),
+    "entities": ("btree (type)", "spgist (lower(text))"),
     "triggers": ("btree (type)",),
-    "events": ("btree (type)", "btree (event_key)", "hash (lower(theme))", "hash (lower(cause))"),
-    "relations": ("hash (lower(subject))", "hash (lower(object))"),
+    "events": ("btree (type)", "btree (event_key)", "spgist (lower(theme))", "spgist (lower(cause))"),
+    "relations": ("spgist (lower(subject))", "spgist (lower(object))"),
     "connectives": ("btree (sense)",),
-    "changes": ("btree (run_id)",),
+    "changes": ("btree (run_id)", "btree (commit_id)"),
 }
 
 

@@ -20,20 +20,28 @@ from etl.readers.records import (
 
 # JSON can spell these, but PostgreSQL cannot store the first nor Parquet the others.
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+LIKE_ABSTRACT = re.compile(r"(?i)abs?|(?!has|is).*abstract.*(?<!url)(?<!link)")
 
 
 def read_json_lines(file: IO[bytes]) -> Iterator[Record]:
     first_reject: Reject | None = None
-    has_citations = False
+    has_citations = has_abstracts = False
+    misnamed: str | None = None
     for number, line in _lines(file):
         try:
-            citation = _citation(_object(line, number))
+            as_written = _object(line, number)
+            fields = {key.lower(): value for key, value in as_written.items()}
+            if not (has_abstracts := has_abstracts or "abstract" in fields):
+                misnamed = misnamed or _key_like_abstract(as_written)
+            citation = _citation(fields)
         except BadRecord as bad:
             first_reject = first_reject or bad.at_line(number)
             yield bad.at_line(number)
         else:
             has_citations = True
             yield citation
+    if misnamed and not has_abstracts:
+        raise BadFile(f"has no 'abstract' key, but has {misnamed!r:.40}: rename that key, or remove it")
     if not has_citations:
         raise BadFile(f"has no usable record ({first_reject.reason})" if first_reject else "is empty")
 
@@ -59,7 +67,12 @@ def _object(line: str, number: int) -> dict[str, Any]:
         raise BadRecord("it is not valid JSON") from error
     if not isinstance(fields, dict):
         raise BadRecord("it is not a JSON object; JSON Lines has one on each line")
-    return {key.lower(): value for key, value in fields.items()}
+    return fields
+
+
+def _key_like_abstract(fields: dict[str, Any]) -> str | None:
+    texts = (key for key, value in fields.items() if value and isinstance(value, str | list | dict))
+    return next(filter(LIKE_ABSTRACT.fullmatch, texts), None)
 
 
 def _citation(fields: dict[str, Any]) -> Citation:

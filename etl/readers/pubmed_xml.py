@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO
 
 from lxml import etree
@@ -103,7 +104,7 @@ def _article(citation: Element, data: Element | None) -> Citation:
     pmid, version = _key(_required(citation, "PMID"))
     article = _required(citation, "Article", pmid)
     title = _text(article.find("ArticleTitle"))
-    abstract, sections = _abstract(article, title)
+    abstract, sections = _abstract(_abstract_element(article, citation), title)
     types = _texts(article, "PublicationTypeList/PublicationType")
     notices = citation.iterfind("CommentsCorrectionsList/CommentsCorrections")
     return within_limits(
@@ -134,7 +135,7 @@ def _book(document: Element, data: Element | None) -> Citation:
     pmid, version = _key(_required(document, "PMID"))
     book_title = _text(document.find("Book/BookTitle"))
     title = _text(document.find("ArticleTitle")) or book_title
-    abstract, sections = _abstract(document, title)
+    abstract, sections = _abstract(document.find("Abstract"), title)
     types = _texts(document, "PublicationType")
     return within_limits(
         Citation(
@@ -164,10 +165,17 @@ def _key(element: Element) -> tuple[int, int]:
     return pmid, identifier(element.get("Version", 1), "Version", pmid)
 
 
-def _abstract(parent: Element, title: str) -> tuple[str, list[Section]]:
+def _abstract_element(article: Element, citation: Element) -> Element | None:
+    """The authors' abstract or, failing that, the first in English that someone else has supplied."""
+    others = (other for other in citation.iterfind("OtherAbstract") if other.get("Language", "eng") == "eng")
+    candidates = chain(article.iterfind("Abstract"), others)
+    return next((found for found in candidates if any(map(_text, found.iterfind("AbstractText")))), None)
+
+
+def _abstract(abstract: Element | None, title: str) -> tuple[str, list[Section]]:
     parts, sections = [], []
     start = len(title) + 1
-    for element in parent.iterfind("Abstract/AbstractText"):
+    for element in () if abstract is None else abstract.iterfind("AbstractText"):
         if not (text := _text(element)):
             continue
         label = element.get("Label") or None

@@ -11,6 +11,8 @@ MAX_RECORD_BYTES = 32 << 20
 
 
 class Section(NamedTuple):
+    """A whole line of an abstract. So the text alone tells where sections may start and end."""
+
     start_char: int
     end_char: int
     label: str | None

@@ -15,14 +15,14 @@ from etl.warehouse import block_sizes, layout
 from etl.warehouse.edits import BlockEdit, BlockEditor
 from etl.warehouse.ledger import LEDGER
 from etl.warehouse.manifest import Manifest
-from etl.warehouse.run import Run, last_run, start_run
+from etl.warehouse.run import Run, last_run_id, start_run
 from etl.warehouse.snapshot import Warehouse
 
 
 def copy(cluster: Cluster, source: Warehouse, target: Storage, block_size: int) -> Run:
     """The copy is the source's next commit, so a database that follows the source can follow it instead."""
-    previous = last_run(source.storage)
-    with start_run(target, "copy", create=True, after_run=previous.id if previous else 0) as run:
+    previous = last_run_id(source.storage, source.manifest)
+    with start_run(target, "copy", create=True, after_run=previous) as run:
         if run.manifest.commits:
             if (run.manifest.commits[:-1], run.manifest.block_size) == (source.manifest.commits, block_size):
                 return run  # This very copy was interrupted in its commit, which has now been finished.

@@ -1,12 +1,15 @@
 """Dropping the citations that a new baseline no longer holds. NLM sends no deletion for them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
 import pyarrow as pa
 
 from etl import parquet
 from etl.readers.records import Deletion
+from etl.schemas import REJECTS
 from etl.stages.ingest import apply
 from etl.tasks import Cluster
 from etl.warehouse.ledger import from_nlm
@@ -17,25 +20,64 @@ from etl.warehouse.transaction import Transaction
 from etl.warehouse.versions import RECORDS, records_table
 
 
-def vanished(manifest: Manifest, year: int) -> dict[int, int]:
-    """By block, the live versions that came from NLM before `year` and have not been seen since."""
-    counts = {
-        number: sum(count for seen, count in block.years.items() if seen < year)
-        for number, block in manifest.blocks.items()
-    }
-    return {number: count for number, count in counts.items() if count}
+@dataclass(frozen=True)
+class Vanished:
+    """The live versions that came from NLM before a year, and have not been seen since."""
+
+    year: int
+    versions: dict[int, int]
+    """By block."""
+    citations: int
+    """Those that have no other version."""
+    rejected: parquet.Pmids
+    """Those that are spared, because NLM did send them again, in records that could not be used."""
 
 
-def expire(cluster: Cluster, transaction: Transaction, year: int) -> None:
+def blocks_from_before(manifest: Manifest, year: int) -> list[int]:
+    return [n for n, block in sorted(manifest.blocks.items()) if any(seen < year for seen in block.years)]
+
+
+def find_vanished(warehouse: Warehouse, year: int) -> Vanished:
+    blocks = blocks_from_before(warehouse.manifest, year)
+    rejected = _rejected_since(warehouse, year) if blocks else np.empty(0, np.int64)
+    versions, citations = {}, 0
+    for block in blocks:
+        ledger = warehouse.ledger(block)
+        if len(gone := parquet.pmids_of(_unseen(ledger, year, rejected))):
+            versions[block] = len(gone)
+            live = parquet.pmids_of(ledger)[~ledger["deleted"].to_numpy()]
+            pmids, lost = np.unique(gone, return_counts=True)
+            had = np.searchsorted(live, pmids, side="right") - np.searchsorted(live, pmids)
+            citations += int((lost == had).sum())
+    return Vanished(year, versions, citations, rejected)
+
+
+def expire(cluster: Cluster, transaction: Transaction, vanished: Vanished) -> None:
     """Delete them as a file would that came just before the year's first."""
-    rank = NlmFile(year, 0).rank
-    apply(cluster, transaction, vanished(transaction.manifest, year), partial(_deletions, rank))
+    apply(cluster, transaction, vanished.versions, partial(_deletions, vanished))
 
 
-def _deletions(rank: int, warehouse: Warehouse, blocks: Sequence[int]) -> pa.Table:
+def _rejected_since(warehouse: Warehouse, year: int) -> parquet.Pmids:
+    pmids: set[int] = set()
+    for path in warehouse.files(REJECTS):
+        for rows in parquet.scan(warehouse.storage, path):
+            place = NlmFile.named(rows["source_file"][0].as_py())  # Each input has a file of its own.
+            if place and place.year >= year:
+                pmids.update(rows["pmid"].drop_null().to_pylist())
+    return np.array(sorted(pmids), np.int64)
+
+
+def _unseen(ledger: pa.Table, year: int, rejected: parquet.Pmids) -> pa.Table:
+    live = from_nlm(ledger)
+    is_older = live["rank"].to_numpy() < NlmFile(year, 0).rank
+    return live.filter(is_older & ~np.isin(parquet.pmids_of(live), rejected))
+
+
+def _deletions(vanished: Vanished, warehouse: Warehouse, blocks: Sequence[int]) -> pa.Table:
     def in_block(block: int) -> pa.Table:
-        live = from_nlm(warehouse.ledger(block))
-        keys = live.filter(live["rank"].to_numpy() < rank).select(Deletion._fields)
-        return records_table([Deletion(**key) for key in keys.to_pylist()], "", rank)
+        keys = _unseen(warehouse.ledger(block), vanished.year, vanished.rejected).select(Deletion._fields)
+        return records_table(
+            [Deletion(**key) for key in keys.to_pylist()], "", NlmFile(vanished.year, 0).rank
+        )
 
     return parquet.gather(map(in_block, blocks), RECORDS)

@@ -12,8 +12,9 @@ import pyarrow as pa
 from eti_core.errors import EtiError
 from etl import parquet
 from etl.inputs import Source
-from etl.schemas import CHANGES, DOCUMENTS, REJECTS
+from etl.schemas import CHANGES, DOCUMENTS, REJECTS, SENTENCES
 from etl.stages.read import Delivery, Reading, read_input
+from etl.stages.relabel import relabel
 from etl.tasks import Cluster, share_blocks
 from etl.warehouse import block_sizes, layout
 from etl.warehouse.edits import BlockEdit, BlockEditor
@@ -75,9 +76,10 @@ def _deliver(transaction: Transaction, sources: Sequence[Source]) -> tuple[list[
 def is_applied(source: Source, known: Sequence[Input]) -> bool:
     """Whether this very file has been applied. One of NLM's that has changed since is refused."""
     nlm_file = NlmFile.named(source.name)
-    checksums = [i.md5 for i in known if (i.rank == nlm_file.rank if nlm_file else i.name == source.name)]
+    checksums = [i.md5 for i in known if i.name == source.name]
     if not checksums:
-        return False
+        # Gzipped or not, it is the same one of NLM's files, though the checksums cannot show it.
+        return nlm_file is not None and any(i.rank == nlm_file.rank for i in known)
     md5 = source.md5()
     if nlm_file and md5 not in checksums:
         raise EtiError(
@@ -140,9 +142,15 @@ def _apply_to_blocks(
         )
         editor = BlockEditor(warehouse, block, folder)
         editor.replace(DOCUMENTS, np.array(list(outcome.changes), np.int64), [outcome.documents])
+        if len(pmids := outcome.relabelled):
+            sentences = relabel(
+                warehouse.scan(SENTENCES, block, pmids), parquet.only(outcome.documents, pmids)
+            )
+            editor.replace(SENTENCES, pmids, sentences)
         edits.append(editor.finish(outcome.ledger))
         changes |= outcome.changes
-    columns = [list(changes), list(changes.values()), [run_id] * len(changes), [now] * len(changes)]
+    stamps = ([value] * len(changes) for value in (run_id, now, warehouse.manifest.revision))
+    columns = [list(changes), list(changes.values()), *stamps]
     written = parquet.write(
         warehouse.storage, f"{folder}/changes.parquet", [pa.table(columns, CHANGES.schema)]
     )

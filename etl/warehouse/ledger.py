@@ -30,8 +30,10 @@ LEDGER = pa.schema(
         # The row that `documents` would hold, as JSON, for a version that is neither current nor deleted.
         "document": pa.string(),
         "content_hash": pa.int64(),
-        # Of all that the parser is given: the text, and its sections.
+        # Of all that decides the parse: the text, whose line breaks are the boundaries of its sections.
         "text_hash": pa.int64(),
+        # Of the sections' labels and categories, which `sentences` repeats.
+        "sections_hash": pa.int64(),
         "text_size": pa.int32(),
         # The models whose rows for this very text are in the tables.
         "parser": pa.string(),

@@ -79,6 +79,8 @@ class Manifest(Stored):
     """Fixed by the first citations to arrive, unless it was given."""
     commits: list[str] = []
     """A random name for each commit, by which a database can tell this history from any other."""
+    run_id: int = 0
+    """The run that made the last commit. Its record may have been pruned."""
     models: Models | None = None
     inputs: list[Input] = []
     blocks: dict[int, Block] = {}

@@ -29,11 +29,22 @@ class RunRecord(Stored):
     """Of committed work."""
     seconds: dict[str, float] = Field(default_factory=dict)
     """By stage."""
+    warnings: list[str] = Field(default_factory=list)
+
+
+def past_runs(storage: Storage) -> Iterator[RunRecord]:
+    """Newest first."""
+    ids = [int(stem) for name in storage.names(layout.RUNS) if (stem := name.removesuffix(".json")).isdigit()]
+    return filter(None, (load(RunRecord, storage, layout.run_file(n)) for n in sorted(ids, reverse=True)))
 
 
 def last_run(storage: Storage) -> RunRecord | None:
-    ids = [int(stem) for name in storage.names(layout.RUNS) if (stem := name.removesuffix(".json")).isdigit()]
-    return load(RunRecord, storage, layout.run_file(max(ids))) if ids else None
+    return next(past_runs(storage), None)
+
+
+def last_run_id(storage: Storage, manifest: Manifest) -> int:
+    previous = last_run(storage)
+    return max(previous.id if previous else 0, manifest.run_id)
 
 
 class Run:
@@ -69,6 +80,7 @@ class Run:
         self.record.counts = dict(Counter(self.record.counts) + Counter(counts))
 
     def _commit(self, transaction: Transaction) -> None:
+        transaction.manifest.run_id = self.record.id
         transaction.put(layout.MANIFEST, transaction.manifest.model_dump_json().encode())
         commit = journal.prepare(self.storage, transaction.staged)
         self.is_committing = True
@@ -105,10 +117,10 @@ def start_run(storage: Storage, command: str, *, create: bool = False, after_run
         _check_place(storage, create)
         with hold_lock(storage) as check_lock:
             journal.recover(storage, check_lock)
-            previous = last_run(storage)
-            run_id = max(previous.id if previous else 0, after_run) + 1
+            manifest = committed_manifest(storage, create)
+            run_id = max(last_run_id(storage, manifest), after_run) + 1
             record = RunRecord(id=run_id, command=command, started_at=datetime.now(UTC))
-            run = Run(storage, check_lock, committed_manifest(storage, create), record)
+            run = Run(storage, check_lock, manifest, record)
             run._save_record()
             try:
                 yield run

@@ -14,7 +14,7 @@ from etl.readers.records import Citation, Deletion
 from etl.schemas import DOCUMENTS
 from etl.warehouse.ledger import LEDGER, NOTHING, OUTDATED
 
-FACTS = ("rank", "deleted", "content_hash", "text_hash", "text_size")
+FACTS = ("rank", "deleted", "content_hash", "text_hash", "sections_hash", "text_size")
 """What a record tells the ledger about a version."""
 RECORDS = pa.schema([*DOCUMENTS.schema, *map(LEDGER.field, FACTS)])
 
@@ -25,10 +25,10 @@ def records_table(records: Sequence[Citation | Deletion], source_file: str, rank
     def row(record: Citation | Deletion) -> tuple[object, ...]:
         deleted = isinstance(record, Deletion)
         citation = record if isinstance(record, Citation) else Citation(record.pmid, record.version)
-        text_hash = _hash(citation.title, citation.abstract, citation.sections)
-        content_hash = _hash(text_hash, citation._replace(title="", abstract="", sections=()))
+        text_hash, sections_hash = _hash(citation.title, citation.abstract), _hash(citation.sections)
+        content_hash = _hash(text_hash, citation._replace(title="", abstract=""))
         text_size = len(citation.title) + 1 + len(citation.abstract)
-        return *citation, source_file, rank, deleted, content_hash, text_hash, text_size
+        return *citation, source_file, rank, deleted, content_hash, text_hash, sections_hash, text_size
 
     rows = map(row, sorted(records, key=lambda record: record.pmid))
     return pa.table(list(zip(*rows, strict=True)), RECORDS) if records else RECORDS.empty_table()
@@ -52,6 +52,7 @@ class Entry:
     document: str | None = None
     content_hash: int = 0
     text_hash: int = 0
+    sections_hash: int = 0
     text_size: int = 0
     parser: str = NOTHING
     extractor: str = NOTHING
@@ -67,6 +68,8 @@ class Outcome:
     """The new rows of the citations that were added or revised."""
     changes: dict[int, str]
     """By PMID, in order."""
+    relabelled: Pmids
+    """The citations that keep their parses, but whose sections have other labels or categories now."""
 
 
 def apply_records(
@@ -82,13 +85,16 @@ def apply_records(
     arrived = _take_in(citations, records)
     documents = records.select(DOCUMENTS.schema.names)
     changes: dict[int, str] = {}
-    from_records, from_ledger, displaced = [], [], {}
+    from_records, from_ledger, relabelled, displaced = [], [], [], {}
     for pmid, versions in sorted(citations.items()):
         old, new = before.get(pmid), _elect(versions, before.get(pmid))
         if change := _change(old, new):
             changes[pmid] = change
             for entry in versions.values():
                 entry.ingested_in = revision
+        if old and new and new.parser not in (NOTHING, OUTDATED) and new.sections_hash != old.sections_hash:
+            relabelled.append(pmid)
+            new.parsed_in = revision
         if new and change and (pmid, new.version) in arrived:
             from_records.append(arrived[pmid, new.version])
         elif new and change:
@@ -113,6 +119,7 @@ def apply_records(
         ledger.sort_by([("pmid", "ascending"), ("version", "ascending")]),
         pa.concat_tables(new_rows).sort_by("pmid"),
         changes,
+        np.array(relabelled, np.int64),
     )
 
 

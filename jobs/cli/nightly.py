@@ -42,14 +42,15 @@ def nightly(
     from etl.storage import Storage
     from etl.warehouse import block_sizes
     from etl.warehouse.run import committed_manifest, start_run
-    from jobs.cli.reports import print_plan, print_summary
+    from etl.warehouse.snapshot import Warehouse
+    from jobs.cli.reports import print_forecast, print_summary
 
     database = None if postgres is None else Database(postgres)
     night = Night(open_mirror(source), max_files, allow_drop, database)
     storage, bundle = Storage.at(out), Bundle.open(models) if models else None
     block_sizes.check_for_feed(block_size)
     if dry_run:
-        print_plan(night.plan(committed_manifest(storage)))
+        print_forecast(night.forecast(Warehouse(storage, committed_manifest(storage)), bundle))
         return
     with start_run(storage, "nightly", create=True) as run:
         block_size = block_size or run.manifest.block_size or block_sizes.STANDARD

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from eti_core.errors import EtiError
-from etl.feed.plan import Plan
+from etl.nightly import MOST_DROPPED, Forecast
 from etl.status import Status, status_in
 from etl.warehouse.run import Run, RunRecord
 
@@ -41,16 +41,30 @@ def print_status(status: Status) -> None:
         print(f"Models: parser {status.models['parser']}, extractor {status.models['extractor']}.")
     if status.last_run:
         print(_outcome(status.last_run))
+    if status.last_success_at:
+        print(f"The last success was at {status.last_success_at:%Y-%m-%d %H:%M} UTC.")
     _print_unfinished(status)
 
 
-def print_plan(plan: Plan) -> None:
+def print_forecast(forecast: Forecast) -> None:
+    plan, vanished = forecast.plan, forecast.vanished
     for file in plan.files:
         print(file.path)
     later = f", and leave {plan.postponed:,} for later" if plan.postponed else ""
     print(f"Would apply {len(plan.files):,} of the feed's files{later}.")
-    if plan.gap:
-        raise EtiError(plan.gap)
+    for stage, citations in forecast.waiting.items():
+        if citations:
+            print(f"Stored citations to {stage}: {citations:,}.")
+    if vanished and vanished.versions:
+        drop = f"Citations to drop, because the 20{vanished.year:02d} baseline lacks them:"
+        if plan.files:
+            print(f"{drop} up to {vanished.citations:,}. Over {MOST_DROPPED:.0%} of all needs --allow-drop.")
+        else:
+            print(f"{drop} {vanished.citations:,}.")
+    for warning in forecast.warnings:
+        print(warning)
+    if forecast.error:
+        raise EtiError(forecast.error)
 
 
 def _outcome(record: RunRecord) -> str:
@@ -75,6 +89,8 @@ def _print_rows(rows: Mapping[str, int]) -> None:
 
 
 def _print_unfinished(status: Status) -> None:
+    for warning in status.last_run.warnings if status.last_run else ():
+        print(warning)
     for stage, citations in status.waiting.items():
         if citations:
             print(f"Citations waiting for `eti {stage}`: {citations:,}.")

@@ -24,13 +24,8 @@ def run(
     models: Models = None,
     block_size: BlockSize = None,
 ) -> None:
-    """Ingest, parse and extract. With no input, use a small invented sample."""
-    from etl.inputs import SAMPLE
-    from etl.progress import note
-
-    if not inputs:
-        note("No input was given, so this is the built-in sample. Its abstracts are invented.")
-    _update("run", out, inputs or [str(SAMPLE)], ("parse", "extract"), models, block_size)
+    """Ingest, parse and extract. With no input, finish what is waiting, or start with an invented sample."""
+    _update("run", out, inputs or [], ("parse", "extract"), models, block_size)
 
 
 @app.command()
@@ -79,8 +74,9 @@ def _update(
 ) -> None:
     from eti_core.bundle import Bundle
     from etl.cluster import SparkCluster
-    from etl.inputs import find_inputs
+    from etl.inputs import SAMPLE, find_inputs
     from etl.pipeline import STAGES, Pipeline, Settings
+    from etl.progress import note
     from etl.storage import Storage
     from etl.warehouse.run import start_run
     from jobs.cli.reports import print_summary
@@ -88,7 +84,13 @@ def _update(
     sources = find_inputs(inputs)
     bundle = Bundle.open(models) if models else None
     settings = Settings(tuple(stage for stage in STAGES if stage.name in stages), bundle, block_size)
-    with start_run(Storage.at(location), command, create=bool(inputs)) as run:
+    with start_run(Storage.at(location), command, create=command in ("run", "ingest")) as run:
+        if command == "run" and not inputs:
+            if any(applied.name != SAMPLE.name for applied in run.manifest.inputs):
+                note("No input was given, so this only finishes what is waiting in the warehouse.")
+            else:
+                note("No input was given, so this is the built-in sample. Its abstracts are invented.")
+                sources = find_inputs([SAMPLE])
         Pipeline(run, SparkCluster(), settings).update(sources)
     print_summary(run)
 

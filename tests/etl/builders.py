@@ -10,7 +10,7 @@ from xml.sax.saxutils import escape
 import pyarrow as pa
 import pyarrow.dataset
 
-from eti_core.bundle import FORMAT_VERSION, Bundle
+from eti_core.bundle import FEATURE_VERSIONS, FORMAT_VERSION, Bundle
 from etl.feed.mirror import open_mirror
 from etl.inputs import find_inputs
 from etl.nightly import Night
@@ -80,7 +80,11 @@ def toy_parse(warehouse, documents):
     for document in documents.to_pylist():
         text, key = f"{document['title']}\n{document['abstract']}", {"pmid": document["pmid"]}
         for number, sentence in enumerate(re.finditer(r"\S[^.\n]*\.?", text)):
-            labels = [s["label"] for s in document["sections"] if s["start_char"] <= sentence.start()]
+            labels = {"section_category": "TITLE" if sentence.start() < len(document["title"]) else None}
+            labels["section"] = None
+            for section in document["sections"]:
+                if section["start_char"] <= sentence.start() < section["end_char"]:
+                    labels = {"section": section["label"], "section_category": section["category"]}
             tokens = {
                 "token_starts": [sentence.start()],
                 "token_ends": [sentence.end()],
@@ -89,8 +93,7 @@ def toy_parse(warehouse, documents):
                 "heads": [-1],
                 "dependencies": ["ROOT"],
             }
-            section = labels[-1] if labels else None
-            sentences.append({**key, "sentence_id": number, **_span(sentence), "section": section, **tokens})
+            sentences.append({**key, "sentence_id": number, **_span(sentence), **labels, **tokens})
         for number, name in enumerate(re.finditer(r"[A-Z]{2,}", text)):
             entities.append({**key, "entity_id": number, "sentence_id": 0, **_span(name), "type": "Gene"})
     return _tables(sentences=sentences, entities=entities)
@@ -124,7 +127,7 @@ def toy_bundle(folder, parser="first", triggers="first"):
         bundle = bundle.with_model(
             name,
             lambda model, weights=weights: (model / "weights").write_text(weights),
-            feature_version=1,
+            feature_version=FEATURE_VERSIONS[name],
             depends_on=[] if name == "parser" else ["parser"],
         )
     return bundle

@@ -40,5 +40,6 @@ def test_format_1_opens_and_carries_on(tmp_path):
     site.run(xml_file(tmp_path / "mine.xml", deletion(12, version=2)))
     assert site.rows("documents", "pmid", "title") == [(1, "β-catenin."), (12, "First version.")]
     assert site.rows("triggers", "text") == ["WNT binds."]
+    assert pq.read_schema(site.location / "events/block-000000.parquet").field("truncated").nullable
     for table in TABLES:
         assert all(pq.read_schema(file) == table.schema for file in (site.location / table.name).iterdir())

@@ -30,6 +30,8 @@ def test_files_come_as_named_and_a_folders_in_order_of_their_paths(new_location)
         (".", "holds no file that ETI reads"),
         ("", "is empty"),
         ("ftp://127.0.0.1/a.xml", "Cannot use ftp://"),
+        ("~no-such-user/a.xml", "Cannot find the home folder"),
+        ("file://[bad", "should look like file:///PATH"),
     ],
 )
 def test_a_wrong_input_is_named(tmp_path, monkeypatch, location, message):

@@ -7,13 +7,13 @@ import pytest
 
 from eti_core.errors import EtiError
 from etl.errors import TryLater
-from etl.feed.mirror import FeedFile
+from etl.feed.mirror import FeedFile, open_mirror
 from etl.feed.plan import plan
 from etl.status import status_of
 from etl.storage import Storage
 from etl.warehouse.manifest import Input
 from etl.warehouse.ranks import NlmFile
-from tests.etl.builders import NoCluster, Site, article, deletion, publish, xml_file
+from tests.etl.builders import NoCluster, Site, article, deletion, publish, toy_bundle, xml_file
 from tests.etl.servers import HOST, free_ports
 
 
@@ -195,11 +195,75 @@ def test_a_large_drop_needs_consent(last_year, feed):
     publish(feed, "baseline/26n0001", *map(article, range(1, 151)))
     last_year.nightly(feed)
     publish(feed, "updatefiles/26n0002", article(201))
-    with pytest.raises(EtiError, match=r"lacks 51 of the warehouse's 202 citations.*--allow-drop"):
+    with pytest.raises(EtiError, match=r"lacks 50 of the warehouse's 202 citations.*--allow-drop"):
         last_year.nightly(feed)
     assert len(last_year.rows("documents")) == 202
     assert last_year.nightly(feed, allow_drop=True)["deleted"] == 50
     assert status_of(last_year.storage).rows["documents"] == 152
+
+
+def test_a_slice_says_what_is_missing_and_what_that_keeps(last_year, feed, toy_models, tmp_path):
+    for name in ("baseline/26n0002", "baseline/26n0003", "updatefiles/26n0007"):
+        publish(feed, name, article(1))
+    new = Site(tmp_path / "new", toy_models)
+    for site in (last_year, new):
+        site.nightly(feed)
+    lacks = "Of the 2026 files, the source lacks 0001, 0004 to 0006."
+    assert status_of(new.storage).last_run.warnings == [lacks]
+    [warning] = status_of(last_year.storage).last_run.warnings
+    assert warning.startswith(f"{lacks} Because of that, citations from earlier years are kept")
+
+
+def test_a_citation_whose_new_record_is_rejected_has_not_vanished(last_year, feed):
+    def bad(pmid):
+        return f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID></MedlineCitation></PubmedArticle>"
+
+    publish(feed, "baseline/26n0001", *map(article, range(1, 199)), bad(199), "<Bad/>")
+    publish(feed, "updatefiles/26n0002", article(201))
+    assert last_year.nightly(feed)["deleted"] == 1
+    assert last_year.rows("documents", "pmid")[-4:] == [198, 199, 201, 500]
+    assert last_year.nightly(feed, cluster=NoCluster()) == {}
+    assert status_of(last_year.storage).last_run.warnings == []
+
+    publish(feed, "baseline/27n0001", *map(article, range(1, 199)))
+    publish(feed, "updatefiles/27n0002", article(201))
+    last_year.nightly(feed)
+    assert last_year.rows("documents", "pmid")[-3:] == [198, 201, 500]
+
+
+def test_a_dry_run_tells_of_a_drop_and_of_what_new_models_would_redo(last_year, feed, tmp_path, run_eti):
+    def dry_run(*options):
+        return run_eti("nightly", "--source", feed, "--out", last_year.location, "--dry-run", *options)
+
+    publish(feed, "baseline/26n0001", *map(article, range(1, 151)))
+    publish(feed, "updatefiles/26n0002", article(1))
+    status, out, _ = dry_run("--models", toy_bundle(tmp_path / "parser", parser="second").path)
+    assert (status, "lacks them: up to 200." in out) == (0, True)
+    assert "Stored citations to parse: 201.\nStored citations to extract: 201." in out
+
+    with pytest.raises(EtiError, match="--allow-drop"):
+        last_year.nightly(feed)
+    status, out, err = dry_run("--models", toy_bundle(tmp_path / "triggers", triggers="second").path)
+    assert (status, "lacks them: 50." in out, "--allow-drop" in err) == (1, True, True)
+    assert ("to parse" in out, "to extract: 201." in out) == (False, True)
+    assert dry_run("--allow-drop")[0] == 0
+    assert len(last_year.rows("documents")) == 201
+
+
+def test_a_file_that_was_applied_gunzipped_counts_as_applied(site, feed, tmp_path):
+    publish_three(feed)
+    site.run(xml_file(tmp_path / "pubmed26n0001.xml", article(1, "One."), article(2)))
+    assert site.run(feed / "baseline", cluster=NoCluster()) == {}
+    assert site.nightly(feed)["inputs"] == 2
+
+
+@pytest.mark.parametrize(
+    "rest", ["[bad", f"{HOST}:abc/", f"{HOST}:99999", "", "a..b", f"{HOST}/a b", "me:hush/a"]
+)
+def test_a_mistyped_url_is_refused_at_once(rest):
+    with pytest.raises(EtiError, match="Cannot read the source's URL") as caught:
+        open_mirror(f"http://{rest}")
+    assert (isinstance(caught.value, TryLater), "hush" in str(caught.value)) == (False, False)
 
 
 def test_real_feeds_of_successive_years(site, shared, toy_models, tmp_path):

@@ -12,6 +12,7 @@ from etl.stages import backlog, derive, read
 from etl.stages.copy import copy
 from etl.status import status_of
 from etl.warehouse import block_sizes, layout
+from etl.warehouse.run import start_run
 from etl.warehouse.snapshot import Warehouse
 from tests.etl.builders import (
     TOY_EXTRACT,
@@ -27,7 +28,8 @@ from tests.etl.builders import (
 
 BINDS = "VEGF binds. It signals."
 KEYS = st.tuples(st.sampled_from([1, 2, 11, 25]), st.sampled_from([1, 1, 2, 3]))
-CONTENTS = st.tuples(st.sampled_from(["", BINDS, "AKT binds MDM."]), st.sampled_from([2001, 2002]))
+LABELS = st.sampled_from(["", 'Label="AIM"', 'Label="AIM" NlmCategory="OBJECTIVE"', 'Label="RESULTS"'])
+CONTENTS = st.tuples(st.sampled_from(["", BINDS, "AKT binds MDM."]), st.sampled_from([2001, 2002]), LABELS)
 FILES = st.lists(
     st.lists(st.tuples(KEYS, st.none() | CONTENTS | CONTENTS), max_size=6), min_size=1, max_size=5
 )
@@ -35,7 +37,8 @@ STAGE_CHOICES = st.sampled_from([(TOY_PARSE, TOY_EXTRACT)] * 3 + [(), (TOY_PARSE
 
 
 def record(key, content):
-    (pmid, version), (abstract, year) = key, content or ("", 0)
+    (pmid, version), (text, year, labels) = key, content or ("", 0, "")
+    abstract = f"<AbstractText {labels}>{text}</AbstractText>"
     return article(pmid, "", abstract, version=version, year=year) if content else deletion(pmid, version)
 
 
@@ -73,7 +76,7 @@ def test_any_history_leaves_the_rows_of_a_fresh_run_over_its_end(
     fresh.run(xml_file(folder / "end.xml", *(record(*state) for state in current.values())))
     assert site.contents() == fresh.contents()
     assert site.rows("documents", "pmid", "version", "abstract", "year") == [
-        (*k, *c) for k, c in current.values()
+        (*k, *c[:2]) for k, c in current.values()
     ]
     assert {
         pmid for pmid, change in dict(site.rows("changes", "pmid", "change")).items() if change != "deleted"
@@ -137,8 +140,8 @@ def test_a_known_name_with_new_content_is_new_unless_it_is_nlms(site, tmp_path):
         (article(2, abstract="Plain words."), 1, ["documents", "sentences"]),
         (
             article(1, abstract=f'<AbstractText Label="AIM">{BINDS}</AbstractText>'),
-            1,
-            ["documents", "entities", "sentences", "triggers"],
+            0,
+            ["documents", "sentences"],
         ),
         (deletion(1), 0, ["documents", "entities", "sentences", "triggers"]),
     ],
@@ -155,6 +158,59 @@ def test_cost_follows_the_change(site, tmp_path, update, parsed, rewritten):
         f"{t}/block-000000.parquet" for t in rewritten
     ]
     assert counts.get("parsed", 0) == counts.get("extracted", 0) == parsed
+
+
+def test_new_labels_reach_the_sentences_without_parsing(site, tmp_path):
+    def labelled(*labels, version=1):
+        parts = (f"<AbstractText {label}>One. Two.</AbstractText>" for label in labels)
+        return article(2, abstract="".join(parts), version=version)
+
+    def sections():
+        return [tuple(row) for pmid, *row in site.rows("sentences", *columns) if pmid == 2]
+
+    columns, title = ("pmid", "section", "section_category"), [(None, "TITLE")]
+    site.run(xml_file(tmp_path / "a.xml", article(1), labelled('Label="AIM"', 'Label="END"'), article(3)))
+    indexed = labelled('Label="AIM" NlmCategory="OBJECTIVE"', "", version=2)
+    assert "parsed" not in site.run(xml_file(tmp_path / "b.xml", indexed, article(3, year=1999)))
+    assert sections() == title + [("AIM", "OBJECTIVE")] * 2 + [(None, None)] * 2
+    assert "parsed" not in site.run(xml_file(tmp_path / "c.xml", deletion(2, version=2)))
+    assert sections() == title + [("AIM", None)] * 2 + [("END", None)] * 2
+    assert site.rows("sentences", "pmid") == [1, 1, *[2] * 5, 3, 3]
+
+
+def test_another_parser_is_not_adopted_by_extraction_alone(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1, abstract=BINDS)))
+    with pytest.raises(EtiError, match=r"another parser.*`eti run` or `eti parse`"):
+        site.run(bundle=toy_bundle(tmp_path / "parser", parser="second"), stages=(TOY_EXTRACT,))
+    assert status_of(site.storage).waiting == {"parse": 0, "extract": 0}
+    triggers = toy_bundle(tmp_path / "triggers", triggers="second")
+    assert site.run(bundle=triggers, stages=(TOY_EXTRACT,))["extracted"] == 1
+
+
+def test_run_ids_go_on_after_the_records_are_pruned(site, tmp_path):
+    for pmid in (1, 2):
+        site.run(xml_file(tmp_path / "a.xml", article(pmid)))
+        site.storage.discard(layout.RUNS)
+    other = Site(tmp_path / "copy", None)
+    copy(OneProcess(), Warehouse.open(site.location), other.storage, 10)
+    other.run(xml_file(tmp_path / "a.xml", article(3)))
+    assert other.rows("changes", "run_id") == [1, 2, 4]
+
+
+def test_each_wave_of_a_run_has_a_higher_commit_id(site, tmp_path):
+    site.run(*(xml_file(tmp_path / f"{pmid}.xml", article(pmid)) for pmid in (1, 2)), wave_files=1)
+    assert site.rows("changes", "pmid", "run_id", "commit_id") == [(1, 1, 2), (2, 1, 3)]
+
+
+def test_neither_a_failed_nor_an_unfinished_run_is_a_success(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1)))
+    site.run()
+    success = status_of(site.storage).last_run.finished_at
+    with pytest.raises(EtiError):
+        site.run(block_size=20)
+    with start_run(site.storage, "run"):
+        assert status_of(site.storage).last_success_at == success
+    assert status_of(site.storage).last_success_at > success
 
 
 def test_new_models_redo_only_their_own_work(site, tmp_path):

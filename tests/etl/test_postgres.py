@@ -1,4 +1,5 @@
 import json
+import random
 import traceback
 
 import psycopg
@@ -10,7 +11,7 @@ from etl.errors import TryLater
 from etl.postgres import sync
 from etl.postgres.database import Database
 from etl.postgres.tables import as_csv, copy_statement, create_statements
-from etl.schemas import CONNECTIVES, SENTENCES
+from etl.schemas import CONNECTIVES, ENTITIES, SENTENCES
 from etl.stages.copy import copy
 from etl.status import status_of
 from etl.warehouse.snapshot import Warehouse
@@ -73,6 +74,42 @@ def test_only_changed_rows_are_sent(loaded, tmp_path, dsn):
     written = {(table, pmid): transaction for table, pmid, transaction in writers() - before}
     assert set(written) == {("documents", 1), ("documents", 2), ("sentences", 2)}
     assert written["documents", 2] == written["sentences", 2]
+
+
+def test_new_labels_reach_the_database(loaded, tmp_path, dsn):
+    indexed = BINDS.replace('Label="AIM"', 'Label="AIM" NlmCategory="OBJECTIVE"')
+    assert "parsed" not in loaded.run(xml_file(tmp_path / "b.xml", article(2, abstract=indexed)))
+    assert send(loaded, dsn) == 1
+    assert query(dsn, "SELECT pmid FROM sentences WHERE section_category = 'OBJECTIVE'") == [(2,)]
+    assert_equal(dsn, loaded)
+
+
+def test_names_are_indexed_however_long_or_common_they_are(dsn):
+    add = (
+        "EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) INSERT INTO entities "
+        "SELECT n, 0, 0, 0, 1, %s, 'Gene' FROM generate_series(%s::int, %s::int) n"
+    )
+    long_name = random.Random(0).randbytes(50_000).hex()
+    with psycopg.connect(dsn) as connection:
+        for statement in create_statements(ENTITIES):
+            connection.execute(statement)
+
+        def pages_to_add(name, first, last):
+            return connection.execute(add, [name, first, last]).fetchone()[0][0]["Plan"]["Shared Hit Blocks"]
+
+        early, _, late = (pages_to_add("Cells", *n) for n in [(1, 2000), (2001, 30_000), (30_001, 32_000)])
+        assert late < 2 * early
+        pages_to_add(long_name.upper(), 40_001, 40_002)
+        find = f"SELECT pmid FROM entities WHERE lower(text) = '{long_name}'"
+        assert sorted(connection.execute(find)) == [(40_001,), (40_002,)]
+        assert "entities_lower_idx" in str(connection.execute(f"EXPLAIN {find}").fetchall())
+
+
+@pytest.mark.parametrize("password", ["hush", "7654321"])
+def test_a_password_is_not_taken_for_a_port_when_the_host_is_forgotten(password):
+    with pytest.raises(EtiError, match="Cannot read the PostgreSQL connection string") as caught:
+        Database(f"postgresql://eti:{password}/medline")
+    assert password not in str(caught.value)
 
 
 def test_an_interrupted_load_keeps_whole_citations_and_resumes(loaded, tmp_path, dsn):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -13,7 +14,7 @@ from etl.spark import spark_session
 from etl.storage import Storage
 from etl.warehouse.lock import hold_lock
 from jobs.cli import main
-from tests.etl.builders import Site, article, publish
+from tests.etl.builders import Site, article, publish, xml_file
 
 SPANS = ("sentences", "entities", "triggers", "connectives")
 
@@ -81,6 +82,24 @@ def test_the_stages_one_by_one_give_the_same_rows(run_eti, sample, tmp_path):
     assert "nothing new" in run_eti("run", SAMPLE, "--out", tmp_path / "copy")[1]
 
 
+def test_without_input_a_real_warehouse_is_finished_and_gets_no_sample(run_eti, tmp_path):
+    run_eti("ingest", xml_file(tmp_path / "a.xml", article(1)), "--out", tmp_path / "w")
+    status, _, err = run_eti("run", "--out", tmp_path / "w")
+    assert (status, "only finishes what is waiting" in err) == (0, True)
+    assert sql(tmp_path / "w", "SELECT pmid FROM documents UNION SELECT pmid FROM sentences") == [(1,)]
+    assert sql(tmp_path / "w", "SELECT count(*) FROM sentences") == [(2,)]
+
+
+def test_relabelled_sentences_are_as_the_parser_labels_them(run_eti, sample, tmp_path):
+    (tmp_path / "bare.xml").write_text(
+        re.sub(r' (Label|NlmCategory)="[^"]*"', "", SAMPLE.read_text("utf-8")), "utf-8"
+    )
+    run_eti("run", tmp_path / "bare.xml", "--out", tmp_path / "w")
+    out = run_eti("run", SAMPLE, "--out", tmp_path / "w")[1].lower()
+    assert ("revised" in out, "parsed" in out) == (True, False)
+    assert Site(tmp_path / "w", None).contents() == same_rows(sample)
+
+
 def test_offsets_count_code_points_and_blank_text_has_no_rows(run_eti, tmp_path):
     texts = [
         ("", ""),
@@ -116,6 +135,14 @@ def test_a_dry_run_prints_the_plan_and_writes_nothing(run_eti, tmp_path):
     assert out.splitlines()[:2] == ["baseline/pubmed26n0001.xml.gz", "updatefiles/pubmed26n0002.xml.gz"]
     assert (status, "pubmed26n0003.xml.gz is missing" in err) == (1, True)
     assert not (tmp_path / "w").exists()
+
+
+def test_a_nights_summary_names_the_files_that_a_slice_lacks(run_eti, tmp_path):
+    for name in ("baseline/26n0001", "updatefiles/26n0004"):
+        publish(tmp_path / "feed", name, article(1))
+    for option in (["--dry-run"], ["--max-files", 0]):
+        status, out, _ = run_eti("nightly", "--source", tmp_path / "feed", "--out", tmp_path / "w", *option)
+        assert (status, out.splitlines()[-1]) == (0, "Of the 2026 files, the source lacks 0002 to 0003.")
 
 
 def test_a_second_writer_exits_with_the_status_for_later(run_eti, sample):

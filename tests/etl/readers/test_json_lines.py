@@ -81,3 +81,16 @@ def test_a_bad_line_is_rejected_and_the_rest_go_on(line, pmid, reason):
 def test_a_bad_file_is_refused_by_name(content, message):
     with pytest.raises(EtiError, match=message):
         read(content)
+
+
+@pytest.mark.parametrize("key", ["abstractText", "paper_abstract", "AB"])
+def test_abstracts_under_another_key_are_not_lost_in_silence(key):
+    misnamed = GOOD.replace("abstract", key)
+    with pytest.raises(EtiError, match=f"has no 'abstract' key, but has '{key}'"):
+        read('{"pmid": 2, "title": "T"}\n' + misnamed)
+    assert [citation.abstract for citation in read(misnamed + GOOD)] == ["", "Text."]
+
+
+def test_titles_alone_load_beside_keys_that_only_mention_an_abstract():
+    line = {"pmid": 1, "title": "T", "hasAbstract": "N", "abstract_length": 9, "abstract_url": "a/b"}
+    assert read(json.dumps(line)) == [Citation(1, title="T")]

@@ -71,6 +71,18 @@ def test_an_abstract_in_another_language_is_left_out():
     assert read_one(extra=other).abstract == "Some text."
 
 
+@pytest.mark.parametrize("language", ["", 'Language="eng"'])
+def test_another_abstract_in_english_stands_in_for_a_missing_one(language):
+    french = '<OtherAbstract Language="fre"><AbstractText>Du texte.</AbstractText></OtherAbstract>'
+    others = (
+        f'{french}<OtherAbstract {language}><AbstractText Label="AIM">Ours.</AbstractText></OtherAbstract>'
+    )
+    citation = read_one("T", "", extra=others)
+    assert (citation.abstract, citation.sections) == ("Ours.", [(2, 7, "AIM", None)])
+    assert read_one("T", "Theirs.", extra=others).abstract == "Theirs."
+    assert read_one("T", "", extra=french).abstract == ""
+
+
 def test_a_date_may_start_with_a_season():
     content = xml(article(1)).replace(b"<Year>2020</Year>", b"<MedlineDate>Winter 1998-1999</MedlineDate>")
     assert read(content)[0].year == 1998

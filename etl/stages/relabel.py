@@ -1,0 +1,28 @@
+"""Giving stored sentences the new labels of their sections, without parsing them again."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from eti_core.documents import Section
+from etl import parquet
+from etl.schemas import SENTENCES
+from etl.stages.parse import as_document
+
+COLUMNS = {"section": "label", "section_category": "category"}
+
+
+def relabel(sentences: parquet.Rows, documents: pa.Table) -> Iterator[pa.Table]:
+    """The sentences as the parser would label them, given `documents`."""
+    rows = documents.select(["pmid", "title", "abstract", "sections"]).to_pylist()
+    sections = {row["pmid"]: as_document(**row).sections for row in rows}
+
+    def section_at(pmid: int, start_char: int) -> Section | None:
+        return next((s for s in sections[pmid] if s.start_char <= start_char < s.end_char), None)
+
+    for batch in sentences:
+        found = [section_at(**place) for place in batch.select(["pmid", "start_char"]).to_pylist()]
+        for column, attribute in COLUMNS.items():
+            values = pa.array([section and getattr(section, attribute) for section in found], pa.string())
+            batch = batch.set_column(SENTENCES.schema.get_field_index(column), column, values)
+        yield batch
