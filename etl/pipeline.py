@@ -19,7 +19,7 @@ from etl.stages.ingest import ingest
 from etl.stages.parse import PARSE
 from etl.tasks import Cluster, pack
 from etl.warehouse import block_sizes
-from etl.warehouse.ledger import LAYERS, PARSES
+from etl.warehouse.ledger import EXTRACTS, LAYERS
 from etl.warehouse.manifest import Manifest, Models
 from etl.warehouse.models import adopt
 from etl.warehouse.run import Run
@@ -84,8 +84,9 @@ class Pipeline:
                 f"The warehouse has blocks of {existing:,} PMIDs. To change that, use "
                 f"`eti copy WAREHOUSE --out NEW --block-size {settings.block_size}`."
             )
-        models, parses = self.run.manifest.models, any(stage.layer == PARSES for stage in settings.stages)
-        if settings.bundle and models and settings.bundle.parser_id != models.parser and not parses:
+        models = self.run.manifest.models
+        only_extracts = [stage.layer for stage in settings.stages] == [EXTRACTS]
+        if only_extracts and settings.bundle and models and settings.bundle.parser_id != models.parser:
             raise EtiError(
                 f"The bundle {settings.bundle.path} has another parser than the warehouse, so it cannot "
                 "extract from the stored parses. To parse again, give --models to `eti run` or `eti parse`."
