@@ -15,6 +15,9 @@ from eti_core.errors import EtiError
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).with_name("models")
+SHIPPED_NAME = "@shipped"
+# The version of each model's feature code. It rises with any change to what the weights are applied to.
+FEATURE_VERSIONS = {"parser": 1, "embeddings": 1, "triggers": 1, "connectives": 1}
 EXTRACTION_MODELS = ("triggers", "connectives")
 
 
@@ -44,7 +47,7 @@ class Bundle:
     @classmethod
     def open(cls, path: Path | None = None) -> Self:
         """Read the manifest at `path`, or that of the bundle in the package."""
-        path = path or SHIPPED
+        path = SHIPPED if path is None or str(path) == SHIPPED_NAME else path
         if not (path / MANIFEST).is_file():
             raise EtiError(f"{path} is not a model bundle: it has no {MANIFEST}")
         try:
@@ -87,15 +90,13 @@ class Bundle:
         """Refuse a bundle that cannot run the whole pipeline."""
         for name in dict.fromkeys(["parser", *EXTRACTION_MODELS, *self.models]):
             self._check_model(name)
+            if name in FEATURE_VERSIONS:
+                self._check_features(name, FEATURE_VERSIONS[name])
 
     def folder(self, name: str, feature_version: int) -> Path:
         """The weights of a model, for feature code of the given version."""
         self._check_model(name)
-        if (found := self.models[name].feature_version) != feature_version:
-            raise EtiError(
-                f"the {name} model in {self.path} needs version {found} of its features, and this release "
-                f"has version {feature_version}: upgrade ETI"
-            )
+        self._check_features(name, feature_version)
         return self.path / name
 
     def with_model(
@@ -153,6 +154,13 @@ class Bundle:
             path = self.path / name / file
             if not path.is_file() or _checksum(path) != expected:
                 raise EtiError(f"{path} is missing or does not match its checksum: copy the bundle again")
+
+    def _check_features(self, name: str, version: int) -> None:
+        if (found := self.models[name].feature_version) != version:
+            raise EtiError(
+                f"the {name} model in {self.path} needs version {found} of its features, and this release "
+                f"has version {version}: upgrade ETI"
+            )
 
     def _with_entry(self, name: str, model: Model) -> Self:
         bundle = replace(self, models={**self.models, name: model})

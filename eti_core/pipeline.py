@@ -6,8 +6,9 @@ import pyarrow as pa
 
 from eti_core.bundle import Bundle
 from eti_core.documents import Document
+from eti_core.errors import EtiError
 from eti_core.extractor import Extractor
-from eti_core.parsing.parser import Parser
+from eti_core.parsing.parser import DOCUMENTS_PER_BATCH, Parser
 
 
 class Pipeline:
@@ -21,6 +22,23 @@ class Pipeline:
         A row's `pmid` is the place of its text in `texts`, from 0, and its offsets count that text's
         characters. Later releases may add tables and columns.
         """
-        texts = [texts] if isinstance(texts, str) else texts
-        parses = self._parser.parse([Document(number, text) for number, text in enumerate(texts)])
+        documents = [
+            _document(n, text) for n, text in enumerate([texts] if isinstance(texts, str | bytes) else texts)
+        ]
+        starts = range(0, max(len(documents), 1), DOCUMENTS_PER_BATCH)
+        batches = [self._annotate(documents[start : start + DOCUMENTS_PER_BATCH]) for start in starts]
+        return {name: pa.concat_tables(batch[name] for batch in batches) for name in batches[0]}
+
+    def _annotate(self, documents: list[Document]) -> dict[str, pa.Table]:
+        parses = self._parser.parse(documents)
         return {"sentences": parses.sentences, "entities": parses.entities, **self._extractor.extract(parses)}
+
+
+def _document(number: int, text: object) -> Document:
+    if not isinstance(text, str):
+        raise EtiError(f"text {number} is {text!r:.40}, which is not a string")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise EtiError(f"text {number} has half of a surrogate pair at character {error.start}") from error
+    return Document(number, text)

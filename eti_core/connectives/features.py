@@ -6,12 +6,13 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.bundle import FEATURE_VERSIONS
 from eti_core.connectives.crf import ABSENT, Keys
 from eti_core.connectives.phrases import SUBJECTS, VERBS, Phrases
 from eti_core.parses import Indices, Parses
 from eti_core.strings import Strings, stable_hash
 
-FEATURE_VERSION = 1
+FEATURE_VERSION = FEATURE_VERSIONS["connectives"]
 _LARGE_ODD_NUMBER = np.uint64(0x9E3779B97F4A7C15)
 
 Template = tuple

@@ -49,14 +49,23 @@ def _read_article(path: Path) -> Article:
         if text:
             text = text.rstrip() + ("\n" if sentence.metadata.keys() & {"newpar", "newpar id"} else " ")
         first = len(words)
-        for token in sentence.filter(id=lambda number: isinstance(number, int)):
-            if token.get("head") is None:
-                raise EtiError(f"{path}: the word {token.get('form')!r} has no head")
+        tokens = sentence.filter(id=lambda number: isinstance(number, int))
+        for token in tokens:
+            is_cut_short = isinstance(
+                token.get("misc", "_"), str
+            )  # A tenth column is read as a dict or None.
+            if is_cut_short or token["head"] not in range(len(tokens) + 1):
+                raise EtiError(
+                    f"{path}: the word {token.get('form')!r} needs ten columns, and a head in its sentence"
+                )
             head = first + token["head"] - 1 if token["head"] else -1
             span = len(text), len(text) + len(token["form"])
             words.append(Word(*span, token["lemma"], token["xpos"] or token["upos"], head, token["deprel"]))
-            text += token["form"] + ("" if (token.get("misc") or {}).get("SpaceAfter") == "No" else " ")
-        sentences.append(range(first, len(words)))
+            text += token["form"] + ("" if (token["misc"] or {}).get("SpaceAfter") == "No" else " ")
+        if tokens:
+            sentences.append(range(first, len(words)))
+    if not words:
+        raise EtiError(f"{path} holds no sentence")
     return Article(path.stem, text.rstrip(), sentences, words)
 
 

@@ -1,4 +1,4 @@
-"""Entity corpora with a token and its IOB label on each line, and a blank line after each sentence."""
+"""Entity corpora with a line for each token that ends in its IOB label, and blank lines between."""
 
 import re
 from pathlib import Path
@@ -26,7 +26,7 @@ def _read(path: Path) -> list[AnnotatedText]:
                 sentences.append(AnnotatedText(f"{path.stem}:{number}", text.rstrip(), entities, []))
             text, entities, inside = "", [], None
             continue
-        if not (match := re.fullmatch(r"(.*?)\s+(?:O|([BI])-(\S+))\s*", line)):
+        if not (match := re.fullmatch(r"(\S+)\s+(?:\S+\s+)*?(?:O|([BI])-(\S+))\s*", line)):
             raise EtiError(f"{path}, line {number}: expected a token, a tab, and O, B-TYPE or I-TYPE")
         word, position, type = match.groups()
         if type:

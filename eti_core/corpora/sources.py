@@ -30,11 +30,13 @@ _BY_FOLDER_NAME = {
 }
 
 
+_SPLITS = {"dev", "devel", "development", "full", "standoff", "test", "train"}
+
+
 def identify(corpus: Path) -> Source:
-    """Recognise a corpus by the name of its folder or the nearest one above, as in `MLEE-1.0.2/train`."""
+    """Recognise a corpus by the name of the folder that holds its splits, as in `MLEE-1.0.2/train`."""
     folders = corpus.resolve().parts
-    for depth in reversed(range(len(folders))):
-        for word in re.findall(r"[a-z0-9]+", folders[depth].lower()):
-            if word in _BY_FOLDER_NAME:
-                return replace(_BY_FOLDER_NAME[word], part="/".join(folders[depth + 1 :]))
-    return Source(folders[-1])
+    depth = max(depth for depth, folder in enumerate(folders) if folder.lower() not in _SPLITS)
+    name, part = folders[depth], "/".join(folders[depth + 1 :])
+    without_version = re.sub(r"[-_]v?\d.*", "", name.lower())
+    return replace(_BY_FOLDER_NAME.get(without_version, Source(name)), part=part)

@@ -77,7 +77,8 @@ def _read_mention(line: str, text: str, place: str) -> Mention:
             f"{place}: the text has {found!r} at these offsets, not {match[4]!r}. "
             "Were the .txt file or its line ends changed after it was annotated?"
         )
-    return Mention(parts[0][0], parts[-1][1], match[2], match[1])
+    start = parts[0][0]
+    return Mention(start, start + len(text[start : parts[-1][1]].rstrip()), match[2], match[1])
 
 
 def format_standoff(corpus: Iterable[AnnotatedText]) -> dict[str, str]:

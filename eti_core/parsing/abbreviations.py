@@ -9,6 +9,7 @@ from spacy.vocab import Vocab
 
 _BRACKETS = re.compile(r"(?<= )\(([^(),;]{2,120})[),;]")
 _LOOK_BACK = 200
+_LEADING_MARKS = "\"'“‘[/-"
 
 
 def find_definitions(text: str, vocab: Vocab) -> Iterator[tuple[str, str]]:
@@ -28,6 +29,6 @@ def find_definitions(text: str, vocab: Vocab) -> Iterator[tuple[str, str]]:
         doc = Doc(vocab, words=[*context, "(", *inside])
         for long_candidate, short in filter_matches([(0, len(context) + 1, len(doc))], doc):
             if long := find_abbreviation(long_candidate, short)[1]:
-                short_form, long_form = short.text, long.text
+                short_form, long_form = short.text, long.text.lstrip(_LEADING_MARKS)
                 if len(long_form) > len(short_form) and short_form not in long_form.split():
                     yield short_form, long_form

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from eti_core.corpora.standoff import Mention
 
 MIN_NAME_LENGTH = 3
-_UNCLOSED_BRACKET = re.compile(r"(?<=\S)\s*\([^()]*$")
+_BRACKET = re.compile(r"[()\[\]]")
 
 
 def harmonize(
@@ -21,7 +21,10 @@ def harmonize(
     token_ends: Collection[int],
 ) -> list[Mention]:
     """The document's mentions, in order and without overlap."""
-    mentions = [_without_unclosed_bracket(text, mention, token_ends) for mention in tagged]
+    mentions = [_before_unmatched_bracket(text, mention, token_ends) for mention in tagged]
+    mentions = [mention for mention in mentions if any(map(str.isalpha, text[mention.start : mention.end]))]
+    unfounded = _short_forms_of_other_things(text, mentions, long_forms)
+    mentions = [mention for mention in mentions if text[mention.start : mention.end] not in unfounded]
     types = _types_by_name(text, mentions) | _types_of_short_forms(text, mentions, long_forms)
     mentions = [Mention(start, end, types.get(text[start:end], type)) for start, end, type, _ in mentions]
 
@@ -36,9 +39,30 @@ def harmonize(
     return sorted(mentions)
 
 
-def _without_unclosed_bracket(text: str, mention: Mention, token_ends: Collection[int]) -> Mention:
-    bracket = _UNCLOSED_BRACKET.search(text, mention.start + 1, mention.end)
-    return mention._replace(end=bracket.start()) if bracket and bracket.start() in token_ends else mention
+def _before_unmatched_bracket(text: str, mention: Mention, token_ends: Collection[int]) -> Mention:
+    """The part before a bracket that has no partner within the mention, which may be nothing."""
+    unmatched: list[int] = []
+    for bracket in _BRACKET.finditer(text, mention.start, mention.end):
+        if unmatched and text[unmatched[-1]] + bracket[0] in ("()", "[]"):
+            unmatched.pop()
+        else:
+            unmatched.append(bracket.start())
+    if not unmatched:
+        return mention
+    end = mention.start + len(text[mention.start : unmatched[0]].rstrip())
+    return mention._replace(end=end if end in token_ends else mention.start)
+
+
+def _short_forms_of_other_things(
+    text: str, mentions: Sequence[Mention], long_forms: Mapping[str, str]
+) -> set[str]:
+    """`MCI` looks like a drug or a gene, until the text says that it is mild cognitive impairment."""
+    places = {short: next(_occurrences(long, text), None) for short, long in long_forms.items()}
+    return {
+        short
+        for short, place in places.items()
+        if place and not any(mention.start < place[1] and place[0] < mention.end for mention in mentions)
+    }
 
 
 def _types_by_name(text: str, mentions: Sequence[Mention]) -> dict[str, str]:

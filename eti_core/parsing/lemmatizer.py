@@ -1,8 +1,9 @@
 """Lemmas from a word's tag and ending, by rules read off a treebank."""
 
 import json
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from os.path import commonprefix
 from pathlib import Path
@@ -14,14 +15,26 @@ from eti_core.corpora.conllu import Article
 from eti_core.strings import Strings
 
 INFLECTED_TAGS = ("JJR", "JJS", "NNPS", "NNS", "RBR", "RBS", "VBD", "VBG", "VBN", "VBP", "VBZ")
-# Common forms that look regular and are not.
+# Common forms that CRAFT lacks or gets wrong.
 _IRREGULAR = {
+    ("NNS", "bacteria"): "bacterium",
+    ("NNS", "indices"): "index",
     ("NNS", "diabetes"): "diabetes",
     ("NNS", "metastases"): "metastasis",
     ("NNS", "series"): "series",
     ("NNS", "species"): "species",
+    ("NNS", "synapses"): "synapse",
+    ("VBG", "coding"): "code",
+    ("VBZ", "underlies"): "underlie",
     ("VBD", "shed"): "shed",
     ("VBN", "shed"): "shed",
+}
+# The ways to undo each regular ending, as a pattern and what takes its place.
+_VERB_STEMS = [("{}$", ""), ("{}$", "e"), (r"(.)\1{}$", r"\1"), ("i{}$", "y")]
+_REGULAR = {
+    ("VBD", "VBN"): [(pattern.format("ed"), stem) for pattern, stem in _VERB_STEMS],
+    ("VBG",): [(pattern.format("ing"), stem) for pattern, stem in _VERB_STEMS],
+    ("NNS", "VBZ"): [("s$", ""), ("(s|x|z|ch|sh|o)es$", r"\1"), ("ies$", "y")],
 }
 Edit = tuple[int, str]
 KEEP: Edit = (0, "")
@@ -37,7 +50,8 @@ class Lemmatizer:
     rules: dict[str, dict[str, Edit]]
 
     @classmethod
-    def fit(cls, treebank: Iterable[Article]) -> Self:
+    def fit(cls, treebank: Iterable[Article], vocabulary: Sequence[str] = ()) -> Self:
+        """`vocabulary`, the most frequent word first, settles regular forms that the treebank lacks."""
         lemmas: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         for article in treebank:
             for token in article.words:
@@ -46,6 +60,8 @@ class Lemmatizer:
                 unknown = token.lemma == word and word.endswith(("ed", "ing", "s"))
                 if token.tag in INFLECTED_TAGS and word.isalpha() and token.lemma.isalpha() and not unknown:
                     lemmas[token.tag, word][token.lemma.lower()] += 1
+        for tag, word, lemma in _regular_forms(vocabulary):
+            lemmas.setdefault((tag, word), Counter([lemma]))
         lemmas.update({form: Counter([lemma]) for form, lemma in _IRREGULAR.items()})
 
         votes: defaultdict[tuple[str, str], Counter[Edit]] = defaultdict(Counter)
@@ -89,3 +105,15 @@ class Lemmatizer:
                 if edit := rules.get(word[start:]):
                     return edit
         return KEEP
+
+
+def _regular_forms(vocabulary: Sequence[str]) -> Iterator[tuple[str, str, str]]:
+    """Each tag and word, with the most frequent of the words that it could be an inflection of."""
+    ranks = {word: rank for rank, word in enumerate(vocabulary) if word.isalpha() and len(word) > 2}
+    for word in ranks:
+        for tags, edits in _REGULAR.items():
+            stems = {re.sub(pattern, stem, word) for pattern, stem in edits} & ranks.keys() - {word}
+            # `noted` is not from `not`, which would have doubled its consonant.
+            short = {s for s in stems if f"{s}e" in stems and re.fullmatch("[^aeiou]*[aeiou][^aeiouwxys]", s)}
+            if stems:
+                yield from ((tag, word, min(stems - short, key=ranks.__getitem__)) for tag in tags)

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from spacy.vocab import Vocab
 
-from eti_core.bundle import Bundle
+from eti_core.bundle import FEATURE_VERSIONS, Bundle
 from eti_core.corpora.standoff import Mention
 from eti_core.documents import Document
 from eti_core.parses import NO_ENTITIES, Parses
@@ -19,7 +19,7 @@ from eti_core.parsing.entity_tagger import EntityTagger
 from eti_core.parsing.passages import split_passages
 from eti_core.parsing.syntax import Syntax
 
-FEATURE_VERSION = 1
+FEATURE_VERSION = FEATURE_VERSIONS["parser"]
 DOCUMENTS_PER_BATCH = 100
 
 

@@ -11,6 +11,11 @@ from numpy.typing import NDArray
 from eti_core.documents import Document, Section
 
 _LINE = re.compile(r"[^\n\r\u2028\u2029]+")
+# The parser's memory grows with a passage, so a longer line than any abstract's is cut: after a stop if
+# there is one, or else at a space.
+_PIECE = re.compile(r"(?s).{1,10000}\Z|.{1,10000}\.\s|.{1,10000}\s|.{1,10000}")
+# spaCy peels symbols off a chunk one at a time, at quadratic cost. Spaces within a long run bound that.
+_SYMBOL_RUN = re.compile(r"(?:[^\w\s]|_){40}")
 # U+3000 is the last space, so the cell after it answers for every later character.
 _IS_VISIBLE = np.array([not chr(code).isspace() for code in range(0x3002)])
 
@@ -43,5 +48,6 @@ def split_passages(document: Document) -> Iterator[Passage]:
     edges = {0, len(document.text), *sections, *(section.end_char for section in sections.values())}
     for start, end in pairwise(sorted(edges)):
         for line in _LINE.finditer(document.text, start, end):
-            if text := " ".join(line[0].split()):
-                yield Passage(document, sections.get(start), *line.span(), text)
+            for piece in _PIECE.finditer(document.text, *line.span()):
+                if text := " ".join(_SYMBOL_RUN.sub(r"\g<0> ", piece[0]).split()):
+                    yield Passage(document, sections.get(start), *piece.span(), text)

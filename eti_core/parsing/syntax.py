@@ -1,5 +1,6 @@
 """Sentences, tokens, tags and dependencies from a spaCy pipeline, as columns."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import spacy
 from numpy.typing import NDArray
-from spacy.attrs import DEP, HEAD, LENGTH, ORTH, SENT_START, SPACY, TAG
+from spacy.attrs import DEP, HEAD, IDX, LENGTH, ORTH, SENT_START, TAG
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training.batchers import minibatch_by_words
@@ -27,8 +28,16 @@ WORDS_PER_BATCH = 2000
 # spaCy remembers every string that it has seen, so past this many the pipeline is loaded afresh.
 MAX_STRINGS = 500_000
 
-_STOPS = np.array([spacy.strings.get_string_id(word) for word in (".", "?", "!", "...", "…")], np.uint64)
-_CLOSERS = np.array([spacy.strings.get_string_id(word) for word in ")]\"'”’"], np.uint64)
+_SENTENCE_END = re.compile(
+    r"""
+    # Passed over: `B. abortus` and the like, and abbreviations that end no sentence.
+    \b(?:[A-Z]|Cl|spp?|subsp|var|[a-z]\.[a-z])\.\ (?=[a-z]+\b(?!-)) | \b(?:e\.g|i\.e|vs|al|Figs?|Dr|St|Nos?)\.
+    # Certain, though unlike anything in the treebank: a citation after the stop, and NLM's truncation note.
+    | (?P<certain> \.\[[\d,\ –-]+\]\ (?=[A-Z]) | \.(?=\(ABSTRACT) )
+    | (?P<possible> [.?!…] [)\]"'”’]* \  )
+    """,
+    re.VERBOSE,
+)
 
 
 class Syntax:
@@ -60,7 +69,9 @@ class Syntax:
         """The `sentences` table. Passages come in order, from documents sorted by `pmid`."""
         if len(self.nlp.vocab.strings) > MAX_STRINGS:
             self.nlp = self._load()
-        docs = [_limit_sentence_starts(self.nlp.tokenizer(passage.text)) for passage in passages]
+        docs = [
+            _limit_sentence_starts(self.nlp.tokenizer(passage.text), passage.text) for passage in passages
+        ]
         for batch in minibatch_by_words(sorted(docs, key=len), WORDS_PER_BATCH):
             list(self.nlp.pipe(batch, batch_size=len(batch)))
 
@@ -97,8 +108,10 @@ def adopt_pipeline(name: str) -> Language:
     """An installed spaCy pipeline with our tokenizer, and without the components that we do not read."""
     try:
         nlp = spacy.load(name)
-    except OSError as error:
+    except (OSError, TypeError) as error:
         raise EtiError(f"{name!r} is neither an installed spaCy pipeline nor the folder of one") from error
+    except ValueError as error:
+        raise EtiError(f"spaCy cannot load {name!r}: {str(error).strip().splitlines()[0]}") from error
     unread = {
         "attribute_ruler",
         "entity_ruler",
@@ -120,15 +133,16 @@ def adopt_pipeline(name: str) -> Language:
     return nlp
 
 
-def _limit_sentence_starts(doc: Doc) -> Doc:
-    """Let the parser start a sentence only after a stop and a space.
+def _limit_sentence_starts(doc: Doc, text: str) -> Doc:
+    """Let the parser start a sentence only where `text` has a stop.
 
     Treebanks of whole articles run headings into the text, which teaches it to split elsewhere too.
     """
-    words, spaces = doc.to_array([ORTH, SPACY]).T
-    stops = (words[:, None] == _STOPS).any(axis=1)
-    stops[1:] |= stops[:-1] & (words[1:, None] == _CLOSERS).any(axis=1)
-    starts = np.append(1, np.where(stops & (spaces == 1), 0, -1)[:-1])
+    offsets, starts = doc.to_array(IDX), np.full(len(doc), -1)
+    for match in _SENTENCE_END.finditer(text):
+        if match.lastgroup:
+            starts[offsets == match.end()] = match.lastgroup == "certain"
+    starts[0] = 1
     return doc.from_array([SENT_START], starts.astype(np.uint64))  # type: ignore[arg-type]
 
 

@@ -12,6 +12,7 @@ from spacy.tokenizer import Tokenizer
 # CRAFT splits at these characters too.
 _SEPARATOR = r"[-‐‑‒–—−/()\[\]{}+=<>±≤≥~∼×;:%*′]"
 _COMMA_OUTSIDE_A_NUMBER = r"(?<!\d),|,(?!\d{3}(?!\d))"
+_STOP_BEFORE_A_BRACKET = r"(?<=\w{3})\.(?=[(\[])"
 _STOP_OR_PRIME = r"(?<=\w)\.$|(?<=\d)'$"
 # scispaCy cuts a unit off any digit, and so the `K` off `PI3K`. We cut it off a number only.
 _UNIT_AFTER_A_DIGIT = f"(?<=[0-9])(?:{UNITS})$|"
@@ -37,7 +38,9 @@ def biomedical_tokenizer(nlp: Language) -> Tokenizer:
         {text: tokens for text, tokens in (base.rules or {}).items() if _suits_biomedical_text(text)},
         prefix_search=re.compile(f"^{_SEPARATOR}|{_NUMBER_BEFORE_A_UNIT}|{prefixes}").search,
         suffix_search=re.compile(f"{_SEPARATOR}$|{_STOP_OR_PRIME}|{suffixes}").search,
-        infix_finditer=re.compile(f"{_SEPARATOR}|{_COMMA_OUTSIDE_A_NUMBER}|{infixes}").finditer,
+        infix_finditer=re.compile(
+            f"{_SEPARATOR}|{_COMMA_OUTSIDE_A_NUMBER}|{_STOP_BEFORE_A_BRACKET}|{infixes}"
+        ).finditer,
         # No rule splits a plain word, so it need not meet the long expressions above.
         token_match=re.compile(r"[A-Za-z][A-Za-z0-9]*$").match,
         max_cache_size=CACHED_CHUNKS,

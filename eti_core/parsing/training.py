@@ -64,10 +64,8 @@ def train_parser(
             "give a --corpus of .conllu files to train the syntax on, or a spaCy pipeline as --parser"
         )
     adopted = adopt_pipeline(pipeline) if pipeline else None
-    lemmatizer = (
-        Lemmatizer.fit(data.treebank)
-        if data.treebank
-        else Lemmatizer.load(bundle.folder("parser", FEATURE_VERSION) / LEMMAS)
+    kept_lemmas = (
+        None if data.treebank else Lemmatizer.load(bundle.folder("parser", FEATURE_VERSION) / LEMMAS)
     )
     workspace = bundle.path / WORKSPACE
     shutil.rmtree(workspace, ignore_errors=True)
@@ -79,7 +77,7 @@ def train_parser(
     if not adopted:
         report(f"Training the tagger and the dependency parser, with checkpoints in {workspace}…")
     nlp = adopted or train_syntax(data.treebank, vectors, workspace, steps)
-    Syntax.save(nlp, lemmatizer, staged)
+    Syntax.save(nlp, kept_lemmas or Lemmatizer.fit(data.treebank, vectors.words), staged)
 
     report("Training the entity tagger…")
     syntax, settings = Syntax(staged), EntitySettings(steps=steps or EntitySettings.steps)

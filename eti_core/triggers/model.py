@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 
-from eti_core.bundle import Bundle
+from eti_core.bundle import FEATURE_VERSIONS, Bundle
 from eti_core.embeddings.vectors import Embeddings
 from eti_core.parses import Indices, Parses
 from eti_core.triggers.features import BITS, context_features
 
-FEATURE_VERSION = 1
+FEATURE_VERSION = FEATURE_VERSIONS["triggers"]
 
 
 @dataclass(frozen=True)

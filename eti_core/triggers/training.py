@@ -25,6 +25,8 @@ from eti_core.triggers.model import (
     known_columns,
 )
 
+TOO_SMALL = "the corpus is too small to train a trigger model: each type needs triggers in several documents"
+
 
 @dataclass(frozen=True)
 class TriggerSettings:
@@ -61,6 +63,9 @@ class Examples:
         candidates = lexicon.candidates(parses)
         candidates = candidates[~in_phrase[candidates]]
         targets = np.column_stack([np.isin(candidates, last[kinds == kind]) for kind in lexicon.types])
+
+        if not (targets.any(axis=0) & ~targets.all(axis=0)).all():
+            raise EtiError(TOO_SMALL)
 
         context = context_features(parses, candidates, _triggers_elsewhere(parses, last))
         features = np.flatnonzero(np.bincount(context.col) >= settings.min_feature_count).astype(np.int32)
@@ -102,7 +107,7 @@ def held_out_scores(
     scores = np.full(examples.targets.shape, -1.0)
     for fold in progress(range(settings.folds), "Calibrating"):
         held_out = examples.documents % settings.folds == fold
-        seen = examples.targets[~held_out].any(axis=0)
+        seen = examples.targets[~held_out].any(axis=0) & ~examples.targets[~held_out].all(axis=0)
         if held_out.any() and seen.any():
             blocks = [block[~held_out] for block in examples.blocks]
             solution = settings.mkl.solve(blocks, examples.targets[~held_out][:, seen], kernel_weights)
@@ -118,9 +123,7 @@ def _decide(scores: NDArray[np.float64], targets: NDArray[np.bool_]) -> Decision
     # The many hopeless words would decide the curve, and no prediction lies among them.
     likely = slice(4 * targets.sum())
     if len(set(right[likely])) < 2:
-        raise EtiError(
-            "the corpus is too small to train a trigger model: it needs triggers in several documents"
-        )
+        raise EtiError(TOO_SMALL)
     platt = LogisticRegression(C=100).fit(best[likely, None], right[likely])
     threshold = best[f_scores.argmax() :][:2].mean()
     return Decision(float(threshold), float(platt.coef_[0, 0]), float(platt.intercept_[0]))

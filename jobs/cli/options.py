@@ -14,7 +14,11 @@ from eti_core.errors import EtiError
 
 Models = Annotated[
     Path | None,
-    typer.Option("--models", metavar="BUNDLE", help="The model bundle to read, in place of the shipped one."),
+    typer.Option(
+        "--models",
+        metavar="BUNDLE",
+        help="The model bundle to read: a folder, or @shipped for the package's.",
+    ),
 ]
 BundleOut = Annotated[
     Path,

@@ -101,6 +101,8 @@ def evaluate_entities(
 
     check_output_folder(predictions, corpus)
     texts, bundle = read_corpus(corpus), Bundle.open(models)
+    if not any(text.entities for text in texts):
+        raise EtiError(f"{corpus} has no gold entity to score against: does it have .a1 files?")
     found = Annotator(bundle).mentions(texts, triggers=False)
     if predictions:
         write_files(

@@ -7,6 +7,7 @@ import typer
 
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import identify
+from eti_core.errors import EtiError
 from jobs.cli.annotate import check_output_folder, write_files
 from jobs.cli.options import (
     BundleOut,
@@ -69,6 +70,10 @@ def evaluate(
 
     check_output_folder(predictions, corpus)
     texts, bundle = read_corpus(corpus), Bundle.open(models)
+    if not any(text.triggers for text in texts):
+        raise EtiError(f"{corpus} has no gold trigger to score against: does it have .a2 files?")
+    if gold_entities and not any(text.entities for text in texts):
+        raise EtiError(f"{corpus} has no gold entity: add its .a1 files, or use --own-entities")
     found = Annotator(bundle, gold_entities).mentions(texts)
     if predictions:
         write_files(format_standoff(found), predictions)

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -44,6 +45,16 @@ def test_scores_change_no_identity(bundle):
     assert (scored.parser_id, scored.extractor_id) == (bundle.parser_id, bundle.extractor_id)
 
 
+def test_a_model_from_a_later_release_is_refused_before_it_is_loaded(bundle):
+    later = bundle.with_model("connectives", lambda folder: None, feature_version=99)
+    with pytest.raises(EtiError, match="needs version 99"):
+        later.check()
+
+
+def test_the_shipped_bundle_has_a_name():
+    assert Bundle.open(Path("@shipped")).path == SHIPPED
+
+
 def test_a_failed_save_keeps_the_old_model(bundle):
     with pytest.raises(ZeroDivisionError):
         bundle.with_model("parser", lambda folder: 1 / 0, feature_version=1)
@@ -74,9 +85,10 @@ def test_training_never_writes_into_a_folder_of_other_things(tmp_path):
         Bundle.for_training(tmp_path)
 
 
-def test_a_corpus_is_known_by_its_nearest_named_folder(tmp_path):
+def test_a_corpus_is_known_by_the_folder_of_its_splits(tmp_path):
     assert identify(tmp_path / "craft" / "MLEE-1.0.2" / "train").title == "MLEE train"
-    assert identify(tmp_path / "ours").licence == "unknown"
+    assert identify(tmp_path / "cg" / "ours").licence == "unknown"
+    assert identify(tmp_path / "cg-lab" / "train").licence == "unknown"
 
 
 def test_the_shipped_bundle_is_whole_small_and_states_its_terms():

@@ -1,6 +1,8 @@
 import subprocess
 import sys
 
+import pytest
+
 import eti_core
 
 EXAMPLE = """
@@ -17,10 +19,20 @@ def test_the_api_needs_neither_spark_nor_torch():
     assert (run.stdout, run.stderr) == ("['induces', 'angiogenesis'] ['However']\n", "")
 
 
-def test_rows_carry_the_place_of_their_text():
-    pipeline = eti_core.load()
-    tables = pipeline.annotate(iter(["Cells grew.", "", "They died."]))
-    assert tables["sentences"]["pmid"].to_pylist() == [0, 2]
+@pytest.fixture(scope="module")
+def pipeline():
+    return eti_core.load()
+
+
+@pytest.mark.parametrize("text", [None, float("nan"), b"Cells grew.", "\ud800"])
+def test_what_is_not_text_is_named(pipeline, text):
+    with pytest.raises(eti_core.EtiError, match="text 1 "):
+        pipeline.annotate(["Cells grew.", text])
+
+
+def test_rows_carry_the_place_of_their_text(pipeline):
+    tables = pipeline.annotate(iter(["Cells grew.", *[""] * 150, "They died."]))
+    assert tables["sentences"]["pmid"].to_pylist() == [0, 151]
     assert {name: table.schema for name, table in pipeline.annotate([]).items()} == {
         name: table.schema for name, table in tables.items()
     }

@@ -7,6 +7,10 @@ import sys
 import pytest
 
 from eti_core.bundle import Bundle
+from eti_core.connectives.crf import Settings
+from eti_core.connectives.evaluation import predict_held_out, score
+from eti_core.corpora.pipe import connectives_of, read_biodrb
+from eti_core.documents import Document
 
 
 def evaluate(run_eti, *args):
@@ -40,3 +44,12 @@ def test_triggers_by_our_scorer_and_the_independent_one(run_eti, shared, tmp_pat
     assert theirs == {"word": ours["word"]["f"], "span": ours["span"]["f"]}
     assert theirs["word"] >= 78.3
     assert ours["word"] == pytest.approx(recorded("triggers", "MLEE test, gold entities")["word"], abs=0.1)
+
+
+def test_the_connective_recipe_on_one_held_out_fold(shipped_parser, shared):
+    """All twelve folds take minutes. This one scores above their mean, so its floor is above the target."""
+    articles = read_biodrb(shared / "data/biodrb")
+    parses = shipped_parser.parse([Document(n, article.text) for n, article in enumerate(articles)])
+    tables = predict_held_out(parses, articles, [0, 1], Settings())
+    assert score(articles[:2], [connectives_of(table) for table in tables])["span"] >= 0.79
+    assert recorded("connectives", "BioDRB, 12-fold cross-validation")["token"] >= 0.757

@@ -76,6 +76,7 @@ def test_any_spacy_pipeline_can_stand_in_for_the_syntax(run_eti, treebank, event
     [
         ((), "give a --corpus of .conllu files"),
         (("--parser", "no_such_pipeline"), "neither an installed spaCy pipeline"),
+        (("--parser", "numpy"), "neither an installed spaCy pipeline"),
         (("--parser", "blank:en"), "needs both a tagger and a dependency parser"),
     ],
 )
@@ -102,3 +103,14 @@ def test_a_corpus_without_triggers_is_refused(run_eti, events, tmp_path):
         path.unlink()
     status, _, error = run_eti("train", "triggers", "--corpus", events, "--out", tmp_path / "bundle")
     assert (status, "does it have .a2 files?" in error) == (1, True)
+    status, _, error = run_eti("evaluate", "triggers", "--corpus", events)
+    assert (status, "no gold trigger" in error) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "content", ["", "1\tCells\tcell\t_\tNNS\t_\t0\troot\n", "1\tCells\tcell\t_\tNNS\t_\t7\troot\t_\t_\n"]
+)
+def test_a_broken_treebank_is_named(run_eti, tmp_path, content):
+    (tmp_path / "broken.conllu").write_text(content)
+    status, _, error = run_eti("evaluate", "parser", "--corpus", tmp_path)
+    assert (status, "broken.conllu" in error) == (1, True)

@@ -53,7 +53,7 @@ def test_new_ids_avoid_those_that_are_kept():
 
 
 def test_iob_labels_become_mentions_and_test_files_are_left_out(tmp_path):
-    rows = "IL\tB-GENE\n6\tI-GENE\np53\tB-GENE\nrose\tO\n\n\nRats\tI-Species"
+    rows = "IL\tB-GENE\n6\tI-GENE\np53\tNN\tB-NP\tB-GENE\nrose\tO\n\n\nRats\tI-Species"
     first, second = read_iob(save(tmp_path, {"train.tsv": rows, "test.tsv": rows}, newline="\r\n"))
     assert (first.text, first.entities) == ("IL 6 p53 rose", [Mention(0, 4, "GENE"), Mention(5, 8, "GENE")])
     assert (second.text, second.entities) == ("Rats", [Mention(0, 4, "Species")])

@@ -16,6 +16,7 @@ from eti_core.parsing.abbreviations import find_definitions
             {"ECs": "Endothelial cells", "PCs": "pericytes"},
         ),
         ("Growth slowed (P < 0.05) in mice (n = 8).", {}),
+        ('We saw "nitric oxide (NO) bursts".', {"NO": "nitric oxide"}),
         ("Tumours shrank (MRI).", {}),
         ("(EGF) stands first, and ( ) is empty.", {}),
     ],

@@ -34,3 +34,13 @@ def test_a_short_form_takes_the_type_of_its_long_form():
 
 def test_a_very_short_name_does_not_spread():
     assert harmonized("[A|Gene] binds. A cell died.") == "[A|Gene] binds. A cell died."
+
+
+def test_a_short_form_of_something_that_is_no_entity_is_none():
+    found = harmonized("mild impairment ([MI|Drug]) and [MI|Gene]", {"MI": "mild impairment"})
+    assert found == "mild impairment (MI) and MI"
+
+
+def test_a_mention_ends_before_a_stray_bracket_and_needs_a_letter():
+    found = harmonized("([APP) mutant mice|Organism], [CD4(+) cells|Cell], [1-40|Gene], [) x|Gene]")
+    assert found == "([APP|Organism]) mutant mice, [CD4(+) cells|Cell], 1-40, ) x"

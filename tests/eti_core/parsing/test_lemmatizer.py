@@ -6,6 +6,7 @@ from eti_core.parsing.lemmatizer import Lemmatizer
 TREEBANK = """cells/NNS/cell rats/NNS/rat drugs/NNS/drug genes/NNS/gene
 bodies/NNS/body mice/NNS/mouse BMP2s/NNS/bmp0
 treated/VBN/treat regulated/VBN/regulate bound/VBN/bind coregulated/VBN/coregulated"""
+VOCABULARY = ["not", "note", "noted", "degrade", "degrading", "bias", "biases", "stop", "stopped"]
 
 
 @pytest.fixture
@@ -14,7 +15,7 @@ def lemmatizer(tmp_path):
     for word, tag, lemma in (entry.split("/") for entry in TREEBANK.split()):
         words.append(Word(len(text), len(text) + len(word), lemma, tag, -1, "root"))
         text += f"{word} "
-    Lemmatizer.fit([Article("toy", text, [], words)]).save(tmp_path / "lemmas.json")
+    Lemmatizer.fit([Article("toy", text, [], words)], VOCABULARY).save(tmp_path / "lemmas.json")
     return Lemmatizer.load(tmp_path / "lemmas.json")
 
 
@@ -27,6 +28,10 @@ def lemmatizer(tmp_path):
         ("species", "NNS", "species"),
         ("coregulated", "VBN", "coregulate"),
         ("pretreated", "VBN", "pretreat"),
+        ("noted", "VBN", "note"),
+        ("degrading", "VBG", "degrade"),
+        ("biases", "NNS", "bias"),
+        ("stopped", "VBD", "stop"),
         ("apoptosis", "NN", "apoptosis"),
         ("s", "NNS", "s"),
     ],

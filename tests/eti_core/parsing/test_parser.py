@@ -1,5 +1,6 @@
 import shutil
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -7,6 +8,7 @@ from eti_core.bundle import Bundle
 from eti_core.documents import Document, Section
 from eti_core.parsing import syntax
 from eti_core.parsing.parser import Parser
+from eti_core.parsing.passages import split_passages
 
 PIECES = [
     "VEGF",
@@ -101,3 +103,24 @@ def test_spacy_forgets_strings_past_the_limit_even_once_the_bundle_is_gone(tmp_p
     monkeypatch.setattr(syntax, "MAX_STRINGS", 0)
     assert parser.parse(documents).sentences == before
     assert "Xq17zzkinase" not in parser.syntax.nlp.vocab.strings
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["Ten samples were confirmed as B. abortus by PCR."],
+        ["The cells lacked cyclin E.", "They did not divide."],
+        ["VEGF induces angiogenesis.[1]", "It binds KDR.[2,3]", "The cells died."],
+        ["The mice died (see Fig. 2).", "The rats survived."],
+    ],
+)
+def test_sentence_ends(shipped_parser, sentences):
+    assert shipped_parser.parse([Document(1, " ".join(sentences))]).sentences["text"].to_pylist() == sentences
+
+
+@pytest.mark.parametrize("text", ["-" * 25_000, "x" * 25_000, "1 " * 12_500, "Cells grew. " * 2_000])
+def test_spacy_never_gets_an_endless_passage_or_run_of_symbols(text):
+    passages = [passage.text for passage in split_passages(Document(1, text))]
+    assert "".join(passages).replace(" ", "") == text.replace(" ", "")
+    assert all(len(passage) < 10_300 and "-" * 41 not in passage for passage in passages)
+    assert all(passage[-1] == text.strip()[-1] for passage in passages)

@@ -20,6 +20,7 @@ def tokenizer():
         ("5mg", "5 mg"),
         ("3,000 [1,2]", "3,000 [ 1 , 2 ]"),
         ("(P<0.05).", "( P < 0.05 ) ."),
+        ("growth.[1] e.g.(x)", "growth . [ 1 ] e.g. ( x )"),
         ("cyclin E.", "cyclin E ."),
         ("e.g., Fig. 2 et al.", "e.g. , Fig. 2 et al."),
         ("Id is shed (n = 8)", "Id is shed ( n = 8 )"),
