@@ -206,16 +206,20 @@ def test_an_external_entity_is_not_read(tmp_path):
         read(f"{doctype}<PubmedArticleSet>{article(1, '&e;')}</PubmedArticleSet>".encode())
 
 
+def abstract_of(record):
+    for path in (".//Abstract/AbstractText", "OtherAbstract[@Language='eng']/AbstractText"):
+        if text := "".join(piece for part in record.iterfind(path) for piece in part.itertext()):
+            return text
+    return ""
+
+
 def test_real_files_lose_no_citation_and_no_text(shared):
     paths = [path for path in (shared / "data/medline").rglob("*") if path.name.endswith((".xml", ".xml.gz"))]
     assert len(paths) >= 13
     for path in paths:
         content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
         expected = [
-            (
-                int(record.findtext("PMID")),
-                "".join(t for part in record.iterfind(".//Abstract/AbstractText") for t in part.itertext()),
-            )
+            (int(record.findtext("PMID")), abstract_of(record))
             for record in ElementTree.fromstring(content).iter()
             if record.tag in ("MedlineCitation", "BookDocument")
         ]
