@@ -16,9 +16,12 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 SHIPPED = Path(__file__).with_name("models")
 SHIPPED_NAME = "@shipped"
-# The version of each model's feature code. It rises with any change to what the weights are applied to.
-FEATURE_VERSIONS = {"parser": 1, "embeddings": 1, "triggers": 1, "connectives": 1}
+# The newest version of each model's feature code. It rises with any change to what the weights are applied
+# to, and the code of every earlier version stays.
+FEATURE_VERSIONS = {"parser": 1, "embeddings": 1, "triggers": 2, "connectives": 2, "events": 1, "senses": 1}
 EXTRACTION_MODELS = ("triggers", "connectives")
+# A bundle still runs where one of these is missing or stale. What it would have filled stays empty.
+OPTIONAL_MODELS = {"events": "eti train events", "senses": "eti train connectives"}
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,20 @@ class Bundle:
 
     @property
     def extractor_id(self) -> str:
-        return _digest([self._model(name).identity for name in EXTRACTION_MODELS])
+        names = [*EXTRACTION_MODELS, *filter(self.has, OPTIONAL_MODELS)]
+        return _digest([self._model(name).identity for name in names])
+
+    def has(self, name: str) -> bool:
+        """Whether the model is there, and not stale."""
+        return name in self.models and name not in self.stale()
+
+    def notices(self) -> list[str]:
+        """What a user should be told before the bundle runs."""
+        return [
+            f"The {name} model in {self.path} is stale, so no {name} are found: run `{command}` again."
+            for name, command in OPTIONAL_MODELS.items()
+            if name in self.stale()
+        ]
 
     def files(self) -> list[str]:
         """Every file, relative to `path`. The manifest is last, so that a copy cut short has none."""
@@ -89,12 +105,15 @@ class Bundle:
     def check(self) -> None:
         """Refuse a bundle that cannot run the whole pipeline."""
         for name in dict.fromkeys(["parser", *EXTRACTION_MODELS, *self.models]):
+            if name in OPTIONAL_MODELS and not self.has(name):
+                self._check_files(name)
+                continue
             self._check_model(name)
             if name in FEATURE_VERSIONS:
                 self._check_features(name, FEATURE_VERSIONS[name])
 
     def folder(self, name: str, feature_version: int) -> Path:
-        """The weights of a model, for feature code of the given version."""
+        """The weights of a model, for feature code that knows every version up to the given one."""
         self._check_model(name)
         self._check_features(name, feature_version)
         return self.path / name
@@ -140,23 +159,25 @@ class Bundle:
 
     def _model(self, name: str) -> Model:
         if name not in self.models:
-            raise EtiError(f"the bundle {self.path} has no {name} model: add one with `eti train {name}`")
+            raise EtiError(f"the bundle {self.path} has no {name} model: add one with `{_command(name)}`")
         return self.models[name]
 
     def _check_model(self, name: str) -> None:
-        model = self._model(name)
         if name in self.stale():
             raise EtiError(
                 f"the {name} model in {self.path} is stale, because a model that it was trained with has "
-                f"changed: run `eti train {name}` again"
+                f"changed: run `{_command(name)}` again"
             )
-        for file, expected in model.checksums.items():
+        self._check_files(name)
+
+    def _check_files(self, name: str) -> None:
+        for file, expected in self._model(name).checksums.items():
             path = self.path / name / file
             if not path.is_file() or _checksum(path) != expected:
                 raise EtiError(f"{path} is missing or does not match its checksum: copy the bundle again")
 
     def _check_features(self, name: str, version: int) -> None:
-        if (found := self.models[name].feature_version) != version:
+        if (found := self.models[name].feature_version) > version:
             raise EtiError(
                 f"the {name} model in {self.path} needs version {found} of its features, and this release "
                 f"has version {version}: upgrade ETI"
@@ -183,10 +204,13 @@ class Bundle:
         if restricted := sorted({f"{s['name']} ({s['licence']})" for s in sources if "-NC" in s["licence"]}):
             terms += (
                 f" Models trained on {', '.join(restricted)} are for non-commercial use only. For other "
-                "uses, run `eti train parser`, `eti train triggers` and `eti train connectives` on corpora "
-                "that allow it: see docs/models.md in ETI's repository."
+                "uses, run `eti train` on corpora that allow it: see docs/models.md in ETI's repository."
             )
         return terms
+
+
+def _command(name: str) -> str:
+    return OPTIONAL_MODELS.get(name, f"eti train {name}")
 
 
 def _checksum(path: Path) -> str:

@@ -61,9 +61,18 @@ def test_a_failed_save_keeps_the_old_model(bundle):
     assert (Bundle.open(bundle.path).folder("parser", 1) / "weights").read_text() == "p"
 
 
-def test_changed_weights_and_other_feature_code_are_refused(bundle):
-    with pytest.raises(EtiError, match="needs version 1 of its features"):
-        bundle.folder("parser", feature_version=2)
+def test_an_optional_model_counts_until_it_is_stale(bundle):
+    whole = with_model(bundle, "events", "w", depends_on=["triggers"])
+    assert (whole.has("events"), whole.notices()) == (True, [])
+    assert whole.extractor_id != bundle.extractor_id
+
+    retrained = with_model(whole, "triggers", "other", depends_on=["parser"])
+    retrained.check()
+    assert not retrained.has("events")
+    assert "run `eti train events` again" in retrained.notices()[0]
+
+
+def test_changed_weights_are_refused(bundle):
     (bundle.path / "parser" / "weights").write_text("damaged")
     with pytest.raises(EtiError, match="does not match its checksum"):
         bundle.folder("parser", feature_version=1)
