@@ -11,16 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from eti_core.hashing import Hashes, join, padded
 from eti_core.parses import Indices, Parses
 from eti_core.strings import Strings, stable_hash
 from eti_core.triggers.shortest_path import toward_nearest
 
 BITS = 22
-Hashes = NDArray[np.uint64]
 # The tokens that have a feature, and its value for each.
 Feature = tuple[Indices, Hashes]
-
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def context_features(
@@ -57,11 +55,11 @@ class _Tokens:
             entity[first[row] : end[row]] = row
 
         self.in_entity = entity >= 0
-        self.type = np.append(_padded(types)[entity], np.uint64(0))
-        self.own_lemma = _padded(parses.lemmas.hashes)
+        self.type = np.append(padded(types)[entity], np.uint64(0))
+        self.own_lemma = padded(parses.lemmas.hashes)
         self.lemma = np.where(self.type > 0, self.type, self.own_lemma)
-        self.tag = _padded(parses.tags.hashes)
-        self.dependency = _padded(parses.dependencies.hashes)
+        self.tag = padded(parses.tags.hashes)
+        self.dependency = padded(parses.dependencies.hashes)
         self.head = np.append(parses.heads, -1)
         self.in_dictionary = np.append(in_dictionary, False)
 
@@ -78,11 +76,11 @@ class _Tokens:
 def _word(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
     """The word itself."""
     words = tokens.parses.words
-    yield at, _join("word", words.map(str.lower).hashes[at])
-    yield at, _join("lemma", tokens.own_lemma[at])
-    yield at, _join("tag", tokens.tag[at])
-    yield at, _join("lemma tag", tokens.own_lemma[at], tokens.tag[at])
-    yield at, _join("entity", tokens.type[at])
+    yield at, join("word", words.map(str.lower).hashes[at])
+    yield at, join("lemma", tokens.own_lemma[at])
+    yield at, join("tag", tokens.tag[at])
+    yield at, join("lemma tag", tokens.own_lemma[at], tokens.tag[at])
+    yield at, join("entity", tokens.type[at])
     flags = {
         "capital": words.apply(lambda word: word != word.lower(), bool)[at],
         "digit": words.apply(lambda word: any(map(str.isdigit, word)), bool)[at],
@@ -93,7 +91,7 @@ def _word(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
         "hyphenated with a dictionary word": _hyphenated_with_trigger(tokens, at),
     }
     for name, flag in flags.items():
-        yield at[flag], _join(name, flag[flag])
+        yield at[flag], join(name, flag[flag])
 
 
 def _hyphenated_with_trigger(tokens: _Tokens, at: Indices) -> NDArray[np.bool_]:
@@ -109,7 +107,7 @@ def _letters(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
     words = tokens.parses.words
     grams = [_character_grams(words.values[code]) for code in words.codes[at].tolist()]
     hashes = np.concatenate([np.empty(0, np.uint64), *grams])
-    yield np.repeat(at, [len(of_word) for of_word in grams]), _join("letters", hashes)
+    yield np.repeat(at, [len(of_word) for of_word in grams]), join("letters", hashes)
 
 
 @lru_cache(maxsize=100_000)
@@ -128,11 +126,11 @@ def _window(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
     tags = [tokens.tag[place] for place in window]
     for start in range(7):
         if start != 3:
-            yield at, _join(f"bag {start < 3}", lemmas[start])
+            yield at, join(f"bag {start < 3}", lemmas[start])
         for stop in range(start + 1, min(start + 4, 7) + 1):
-            yield at, _join(f"lemmas {start}", *lemmas[start:stop])
+            yield at, join(f"lemmas {start}", *lemmas[start:stop])
             if stop - start < 3:
-                yield at, _join(f"tags {start}", *tags[start:stop])
+                yield at, join(f"tags {start}", *tags[start:stop])
 
 
 def _dependencies(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
@@ -140,64 +138,53 @@ def _dependencies(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
     lemma, tag, label, head = tokens.lemma, tokens.tag, tokens.dependency, tokens.head
     low = np.flatnonzero((head[:-1] >= 0) & ~tokens.parses.dependencies.isin("punct"))
     high = head[low]
-    yield at, _join("label", label[at])
+    yield at, join("label", label[at])
     for way, word, other in (("up", low, high), ("down", high, low)):
-        yield word, _join(f"{way} label", label[low])
-        yield word, _join(f"{way} label tag", label[low], tag[other])
-        yield word, _join(f"{way} label lemma", label[low], lemma[other])
-        yield word, _join(f"{way} own label", lemma[word], label[low])
-        yield word, _join(f"{way} own label lemma", lemma[word], label[low], lemma[other])
+        yield word, join(f"{way} label", label[low])
+        yield word, join(f"{way} label tag", label[low], tag[other])
+        yield word, join(f"{way} label lemma", label[low], lemma[other])
+        yield word, join(f"{way} own label", lemma[word], label[low])
+        yield word, join(f"{way} own label lemma", lemma[word], label[low], lemma[other])
     low = low[head[high] >= 0]
     middle = head[low]
     high = head[middle]
     for way, word, other in (("up 2", low, high), ("down 2", high, low)):
-        yield word, _join(f"{way} labels", label[low], label[middle])
-        yield word, _join(f"{way} tags", tag[word], tag[middle], tag[other])
-        yield word, _join(f"{way} labels lemma", label[low], label[middle], lemma[other])
-        yield word, _join(f"{way} lemmas", lemma[middle], lemma[other])
-        yield word, _join(f"{way} own lemmas", lemma[word], lemma[middle], lemma[other])
+        yield word, join(f"{way} labels", label[low], label[middle])
+        yield word, join(f"{way} tags", tag[word], tag[middle], tag[other])
+        yield word, join(f"{way} labels lemma", label[low], label[middle], lemma[other])
+        yield word, join(f"{way} lemmas", lemma[middle], lemma[other])
+        yield word, join(f"{way} own lemmas", lemma[word], lemma[middle], lemma[other])
 
 
 def _shortest_path(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
     """The path to the nearest entity: its length, its walks and its n-grams."""
     following, lengths = toward_nearest(tokens.head[:-1], tokens.in_entity)
-    yield at, _join("path length", lengths[at])
-    yield at, _join("own path length", tokens.lemma[at], np.minimum(lengths[at], 3))
+    yield at, join("path length", lengths[at])
+    yield at, join("own path length", tokens.lemma[at], np.minimum(lengths[at], 3))
 
     upwards = following == tokens.head[:-1]
-    edge = _join("edge", upwards, np.where(upwards, tokens.dependency[:-1], tokens.dependency[following]))
-    vertex = _join("vertex", tokens.lemma, tokens.tag)
+    edge = join("edge", upwards, np.where(upwards, tokens.dependency[:-1], tokens.dependency[following]))
+    vertex = join("vertex", tokens.lemma, tokens.tag)
     at = at[lengths[at] > 0]
-    path, whole = [at], _join("path", edge[at])
+    path, whole = [at], join("path", edge[at])
     while len(at):
         path.append(following[path[-1]])
-        yield at, _join("vertex walk", vertex[path[-2]], edge[path[-2]], vertex[path[-1]])
+        yield at, join("vertex walk", vertex[path[-2]], edge[path[-2]], vertex[path[-1]])
         if len(path) > 2:
-            yield at, _join("edge walk", edge[path[-3]], vertex[path[-2]], edge[path[-2]])
+            yield at, join("edge walk", edge[path[-3]], vertex[path[-2]], edge[path[-2]])
         for n in range(2, min(len(path), 4) + 1):
-            yield at, _join("vertices", *(vertex[place] for place in path[-n:]))
+            yield at, join("vertices", *(vertex[place] for place in path[-n:]))
             if n < len(path):
-                yield at, _join("edges", *(edge[place] for place in path[-n - 1 : -1]))
+                yield at, join("edges", *(edge[place] for place in path[-n - 1 : -1]))
 
         done = tokens.in_entity[path[-1]]
         goal = tokens.type[path[-1][done]]
-        yield at[done], _join("nearest type", goal)
-        yield at[done], _join("own nearest type", tokens.lemma[at[done]], goal)
+        yield at[done], join("nearest type", goal)
+        yield at[done], join("own nearest type", tokens.lemma[at[done]], goal)
         yield at[done], whole[done]
-        yield at[done], _join("path type", whole[done], goal)
+        yield at[done], join("path type", whole[done], goal)
         at, path = at[~done], [place[~done] for place in path]
-        whole = _join("path", whole[~done], edge[path[-1]])
-
-
-def _join(name: str, *columns: np.ndarray) -> Hashes:
-    hashes = np.full(len(columns[0]), stable_hash(name), np.uint64)
-    for column in columns:
-        hashes = ((hashes ^ hashes >> np.uint64(29)) * _MIXER + column.astype(np.uint64, copy=False)) * _MIXER
-    return hashes
-
-
-def _padded(column: Hashes) -> Hashes:
-    return np.append(column, np.uint64(0))
+        whole = join("path", whole[~done], edge[path[-1]])
 
 
 GROUPS = (_word, _letters, _window, _dependencies, _shortest_path)
