@@ -10,9 +10,14 @@ from scipy.optimize import brentq
 from sklearn.svm import LinearSVC
 
 Vector = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Block = sparse.csr_array | NDArray[np.float32]
 
 # A kernel's gradient is read off its share of the SVM's weights, so that share must not vanish.
 FLOOR = 1e-4
+# A working set starts with one wrong example in this many, and takes in those with less than this margin.
+SAMPLE_STEP = 50
+NEAR_MARGIN = 1.05
 
 
 @dataclass(frozen=True)
@@ -27,14 +32,15 @@ class Solution:
     bias: Vector
     objective: float
     gradient: Vector
+    margins: Vector
 
     @property
     def duality_gap(self) -> float:
         """As a share of the objective. It bounds how much better any other kernel weights can do."""
         return float(self.kernel_weights @ self.gradient - self.gradient.min()) / self.objective
 
-    def scores(self, blocks: Sequence[sparse.csr_array]) -> Vector:
-        return sum((block @ weights for block, weights in zip(blocks, self.weights, strict=True)), self.bias)
+    def scores(self, blocks: Sequence[Block]) -> Vector:
+        return _scores(blocks, self.weights, self.bias)
 
 
 @dataclass(frozen=True)
@@ -52,7 +58,7 @@ class SimpleMKL:
     # LIBLINEAR penalises the bias as the weight of a constant feature. A larger constant penalises it less.
     bias_feature: float = 1.0
 
-    def fit(self, blocks: Sequence[sparse.csr_array], targets: NDArray[np.bool_]) -> Solution:
+    def fit(self, blocks: Sequence[Block], targets: Flags) -> Solution:
         solution = self.solve(blocks, targets, np.full(len(blocks), 1 / len(blocks)))
         for _ in range(self.max_iterations):
             if solution.duality_gap <= self.max_gap:
@@ -63,28 +69,46 @@ class SimpleMKL:
             solution = better
         return solution
 
-    def solve(self, blocks: Sequence[sparse.csr_array], targets: NDArray[np.bool_], beta: Vector) -> Solution:
-        """Train the SVMs for fixed kernel weights `beta`."""
+    def solve(
+        self, blocks: Sequence[Block], targets: Flags, beta: Vector, near: Solution | None = None
+    ) -> Solution:
+        """Train the SVMs for fixed kernel weights `beta`. A solution for like weights speeds this up.
+
+        An example beyond the margin has no effect on an SVM, and most are. So each class is trained on a
+        working set, which takes in the examples that fall short of the margin until there are none.
+        """
         # Every kernel is linear, so their weighted sum is one linear model over scaled features, and no
         # N×N matrix is needed.
-        scales = np.sqrt(beta)
-        features = sparse.hstack(
-            [scale * block for scale, block in zip(scales, blocks, strict=True)], "csr", np.float64
-        )
-        svms = [self._fit_svm(features, column) for column in targets.T]
-        stacked = np.column_stack([svm.coef_[0] for svm in svms])
-        bias = np.array([svm.intercept_[0] for svm in svms])
+        scales = np.repeat(np.sqrt(beta), [block.shape[1] for block in blocks])
+        cuts = np.cumsum([block.shape[1] for block in blocks])[:-1]
+        stacked, bias = np.zeros((len(scales), targets.shape[1])), np.zeros(targets.shape[1])
+        margins = np.zeros(targets.shape)
+        sample = np.cumsum(~targets, axis=0) % SAMPLE_STEP == 1
+        working = targets | (near.margins < NEAR_MARGIN if near else sample)
+        open_classes = np.arange(targets.shape[1])
+        while len(open_classes):
+            for number in open_classes:
+                rows = working[:, number]
+                svm = self._fit_svm(_stack([block[rows] for block in blocks], scales), targets[rows, number])
+                stacked[:, number], bias[number] = svm.coef_[0], svm.intercept_[0]
+            weights = np.split(scales[:, None] * stacked[:, open_classes], cuts)
+            scores = _scores(blocks, weights, bias[open_classes])
+            margins[:, open_classes] = np.where(targets[:, open_classes], scores, -scores)
+            open_classes = np.flatnonzero(((margins < 1 - self.svm_tolerance) & ~working).any(axis=0))
+            for number in open_classes:
+                short = np.flatnonzero((margins[:, number] < NEAR_MARGIN) & ~working[:, number])
+                worst = short[np.argsort(margins[short, number], kind="stable")[: working[:, number].sum()]]
+                working[worst, number] = True
 
-        hinge = np.maximum(0, 1 - np.where(targets, 1, -1) * (features @ stacked + bias))
-        loss = self.c * (hinge * np.where(targets, self.positive_weight, 1)).sum()
+        loss = self.c * (np.maximum(0, 1 - margins) * np.where(targets, self.positive_weight, 1)).sum()
         penalty = ((stacked**2).sum() + ((bias / self.bias_feature) ** 2).sum()) / 2
-        parts = np.split(stacked, np.cumsum([block.shape[1] for block in blocks])[:-1])
         # Part m is √β Xᵀ(αy), so the derivative −½ (αy)ᵀ K (αy) needs no dual variables.
-        gradient = -np.array([(part**2).sum() for part in parts]) / (2 * beta)
-        weights = [scale * part for scale, part in zip(scales, parts, strict=True)]
-        return Solution(beta, weights, bias, penalty + loss, gradient)
+        gradient = -np.array([(part**2).sum() for part in np.split(stacked, cuts)]) / (2 * beta)
+        return Solution(
+            beta, np.split(scales[:, None] * stacked, cuts), bias, penalty + loss, gradient, margins
+        )
 
-    def _fit_svm(self, features: sparse.csr_array, positives: NDArray[np.bool_]) -> LinearSVC:
+    def _fit_svm(self, features: sparse.csr_array, positives: Flags) -> LinearSVC:
         return LinearSVC(
             C=self.c,
             loss="hinge",
@@ -95,9 +119,7 @@ class SimpleMKL:
             random_state=0,
         ).fit(features, positives)
 
-    def _descend(
-        self, blocks: Sequence[sparse.csr_array], targets: NDArray[np.bool_], start: Solution
-    ) -> Solution:
+    def _descend(self, blocks: Sequence[Block], targets: Flags, start: Solution) -> Solution:
         """Follow the reduced gradient to where the objective stops falling, or to the simplex's edge."""
         beta = start.kernel_weights
         largest = beta.argmax()
@@ -113,7 +135,7 @@ class SimpleMKL:
 
         def slope(step: float) -> float:
             if step not in tried:
-                tried[step] = self.solve(blocks, targets, beta + step * direction)
+                tried[step] = self.solve(blocks, targets, beta + step * direction, start)
             solution = tried[step]
             if solution.duality_gap <= self.max_gap:
                 return 0.0
@@ -125,3 +147,14 @@ class SimpleMKL:
         return min(
             tried.values(), key=lambda solution: (solution.duality_gap > self.max_gap, solution.objective)
         )
+
+
+def _scores(blocks: Sequence[Block], weights: Sequence[Vector], bias: Vector) -> Vector:
+    products = (block @ part.astype(block.dtype) for block, part in zip(blocks, weights, strict=True))
+    return sum(products, bias)
+
+
+def _stack(blocks: Sequence[Block], scales: Vector) -> sparse.csr_array:
+    stacked = sparse.hstack([sparse.csr_array(block) for block in blocks], "csr", np.float64)
+    stacked.data *= scales[stacked.indices]
+    return stacked

@@ -1,4 +1,4 @@
-"""The trained trigger model: one linear scorer over context features and an embedding."""
+"""The trained trigger model: one linear scorer over the features of all kernels."""
 
 import json
 from dataclasses import asdict, dataclass
@@ -15,29 +15,11 @@ from scipy.special import expit
 from eti_core.bundle import FEATURE_VERSIONS, Bundle
 from eti_core.embeddings.vectors import Embeddings
 from eti_core.parses import Indices, Parses
-from eti_core.triggers.features import BITS, context_features
+from eti_core.triggers.features import BITS
+from eti_core.triggers.kernels import KERNELS, Candidates, Floats, Vectors
+from eti_core.triggers.lexicon import Lexicon
 
 FEATURE_VERSION = FEATURE_VERSIONS["triggers"]
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    """What the training corpus says of words and types."""
-
-    types: list[str]
-    # The tags of the words that are scored at all.
-    tags: list[str]
-    # The lemmas of one-word triggers: the paper's trigger word dictionary.
-    dictionary: list[str]
-    # Words such as `up`, which belong to the trigger that they are hyphenated to.
-    prefixes: list[str]
-
-    def candidates(self, parses: Parses) -> Indices:
-        return np.flatnonzero(parses.tags.isin(*self.tags))
-
-    def first_tokens(self, parses: Parses, last: Indices) -> Indices:
-        prefix, hyphenated = hyphenated_before(parses, last)
-        return np.where(hyphenated & parses.words.map(str.lower).isin(*self.prefixes)[prefix], prefix, last)
 
 
 @dataclass(frozen=True)
@@ -48,13 +30,30 @@ class Decision:
     slope: float
     intercept: float
 
+    def triggers(self, parses: Parses, lexicon: Lexicon, candidates: Indices, scores: NDArray) -> pa.Table:
+        """The `triggers` table, from each candidate's score for each type."""
+        best = scores.max(axis=1)
+        found = best > self.threshold
+        last = candidates[found]
+        confidence = expit(self.slope * best[found] + self.intercept)
+        first = lexicon.first_tokens(parses, last)
+        whole = ~np.isin(last, first[first < last])  # A prefix is no trigger beside the word that it joins.
+        return parses.mentions(
+            "trigger_id",
+            first[whole],
+            last[whole] + 1,
+            type=pa.array(lexicon.types, pa.string()).take(scores[found][whole].argmax(axis=1)),
+            confidence=pa.array(confidence[whole], pa.float32()),
+        )
+
 
 @dataclass(frozen=True)
 class TriggerModel:
     lexicon: Lexicon
     decision: Decision
-    embeddings: Embeddings
-    # `features` has the hash of each row of `context`. `embedding` and `bias` complete the scorer.
+    vectors: Vectors
+    kernel_weights: dict[str, float]
+    # A matrix under each kernel's name, and `bias`. A sparse kernel's `NAME.features` has each row's hash.
     weights: dict[str, np.ndarray]
 
     @classmethod
@@ -63,59 +62,42 @@ class TriggerModel:
         stored = json.loads((folder / "model.json").read_bytes())
         with np.load(folder / "weights.npz", allow_pickle=False) as arrays:
             weights = dict(arrays)
-        return cls(
-            Lexicon(**stored["lexicon"]), Decision(**stored["decision"]), Embeddings.load(bundle), weights
-        )
+        if bundle.models["triggers"].feature_version == 1:
+            stored["kernel_weights"] = bundle.models["triggers"].details["kernel_weights"]
+            weights["context.features"] = weights.pop("features")
+        lexicon, decision = Lexicon(**stored["lexicon"]), Decision(**stored["decision"])
+        return cls(lexicon, decision, Embeddings.load(bundle), stored["kernel_weights"], weights)
 
     def save(self, folder: Path) -> None:
-        (folder / "model.json").write_text(
-            json.dumps({"lexicon": asdict(self.lexicon), "decision": asdict(self.decision)})
-        )
+        stored = {
+            "lexicon": asdict(self.lexicon),
+            "decision": asdict(self.decision),
+            "kernel_weights": self.kernel_weights,
+        }
+        (folder / "model.json").write_text(json.dumps(stored))
         np.savez_compressed(folder / "weights.npz", **self.weights)
 
     def predict(self, parses: Parses) -> pa.Table:
         """The `triggers` table."""
-        candidates = self.lexicon.candidates(parses)
-        context = context_features(parses, candidates, parses.lemmas.isin(*self.lexicon.dictionary))
-        scores = (
-            known_columns(context, self._columns) @ self._context_weights
-            + embedding_features(parses, candidates, self.embeddings) @ self.weights["embedding"]
-            + self.weights["bias"]
-        )
-        best = scores.max(axis=1)
-        found = best > self.decision.threshold
-        last = candidates[found]
-        confidence = expit(self.decision.slope * best[found] + self.decision.intercept)
-        first = self.lexicon.first_tokens(parses, last)
-        whole = ~np.isin(last, first[first < last])  # A prefix is no trigger beside the word that it joins.
-        return parses.mentions(
-            "trigger_id",
-            first[whole],
-            last[whole] + 1,
-            type=pa.array(self.lexicon.types, pa.string()).take(scores[found][whole].argmax(axis=1)),
-            confidence=pa.array(confidence[whole], pa.float32()),
-        )
+        in_dictionary = parses.lemmas.isin(*self.lexicon.dictionary)
+        words = Candidates(parses, self.lexicon.candidates(parses), in_dictionary, self.vectors)
+        scores = sum(self._scores(name, words) for name in self.kernel_weights) + self.weights["bias"]
+        return self.decision.triggers(parses, self.lexicon, words.at, scores)
+
+    def _scores(self, kernel: str, words: Candidates) -> Floats:
+        features = KERNELS[kernel](words)
+        if sparse.issparse(features):
+            features = known_columns(features, self._columns[kernel])
+        return features @ self._matrices[kernel]
 
     @cached_property
-    def _columns(self) -> NDArray[np.int32]:
-        return column_index(self.weights["features"])
+    def _columns(self) -> dict[str, NDArray[np.int32]]:
+        hashes = {name: self.weights.get(f"{name}.features") for name in self.kernel_weights}
+        return {name: column_index(features) for name, features in hashes.items() if features is not None}
 
     @cached_property
-    def _context_weights(self) -> NDArray[np.float32]:
-        return self.weights["context"].astype(np.float32)
-
-
-def hyphenated_before(parses: Parses, tokens: Indices) -> tuple[Indices, NDArray[np.bool_]]:
-    """The token two places before each, and whether a hyphen and no space joins the two."""
-    before = parses.neighbours(-2)[tokens]
-    joined = (before >= 0) & (parses.starts[tokens] == parses.ends[before] + 1)
-    return before, joined & parses.words.isin("-", "‐", "‑", "–")[tokens - 1]
-
-
-def embedding_features(parses: Parses, candidates: Indices, embeddings: Embeddings) -> NDArray[np.float32]:
-    """Unit rows, like the context features', so that the two kernels have one scale."""
-    vectors = embeddings.lookup(parses.words)[candidates]
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+    def _matrices(self) -> dict[str, Floats]:
+        return {name: self.weights[name].astype(np.float32) for name in self.kernel_weights}
 
 
 def column_index(features: NDArray[np.int32]) -> NDArray[np.int32]:
@@ -125,8 +107,8 @@ def column_index(features: NDArray[np.int32]) -> NDArray[np.int32]:
     return index
 
 
-def known_columns(context: sparse.coo_array, index: NDArray[np.int32]) -> sparse.coo_array:
-    columns = index[context.col]
+def known_columns(hashed: sparse.coo_array, index: NDArray[np.int32]) -> sparse.coo_array:
+    columns = index[hashed.col]
     known = columns >= 0
-    shape = context.shape[0], int(index.max()) + 1
-    return sparse.coo_array((context.data[known], (context.row[known], columns[known])), shape=shape)
+    shape = hashed.shape[0], int(index.max()) + 1
+    return sparse.coo_array((hashed.data[known], (hashed.row[known], columns[known])), shape=shape)

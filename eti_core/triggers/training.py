@@ -1,122 +1,96 @@
 """Train the trigger model on parsed text with gold entities and triggers."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
-from scipy import sparse
+import pyarrow.compute as pc
 from sklearn.linear_model import LogisticRegression
 
-from eti_core.embeddings.vectors import Embeddings
 from eti_core.errors import EtiError
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 from eti_core.progress import progress
-from eti_core.triggers.features import context_features
-from eti_core.triggers.mkl import SimpleMKL, Solution
-from eti_core.triggers.model import (
-    Decision,
-    Lexicon,
-    TriggerModel,
-    column_index,
-    embedding_features,
-    hyphenated_before,
-    known_columns,
-)
-
-TOO_SMALL = "the corpus is too small to train a trigger model: each type needs triggers in several documents"
+from eti_core.triggers.examples import TOO_SMALL, Examples, learnable
+from eti_core.triggers.kernels import Vectors
+from eti_core.triggers.mkl import SimpleMKL, Solution, Vector
+from eti_core.triggers.model import Decision, TriggerModel
 
 
 @dataclass(frozen=True)
 class TriggerSettings:
+    kernels: tuple[str, ...] = ("context", "embedding")
     mkl: SimpleMKL = SimpleMKL(c=4.0, positive_weight=3.0)  # noqa: RUF009 (it is frozen)
-    min_examples: int = 3
-    min_feature_count: int = 2
+    learn_kernel_weights: bool = True
     folds: int = 4
 
 
-@dataclass(frozen=True)
-class Examples:
-    """The candidate words of a corpus, with a block of features for each kernel."""
-
-    lexicon: Lexicon
-    features: NDArray[np.int32]
-    blocks: list[sparse.csr_array]
-    targets: NDArray[np.bool_]
-    documents: Indices
-
-    @classmethod
-    def of(
-        cls, parses: Parses, triggers: pa.Table, embeddings: Embeddings, settings: TriggerSettings
-    ) -> "Examples":
-        """A trigger of one word, hyphenated or not, labels its last token. Phrases are left out."""
-        first, end = parses.locate_rows(triggers)
-        is_word = np.array([len(text.split()) == 1 for text in parses.texts(first, end)], bool)
-        in_phrase = np.zeros(len(parses.words), bool)
-        for start, stop in zip(first[~is_word], end[~is_word], strict=True):
-            in_phrase[start:stop] = True
-        first, last, kinds = first[is_word], end[is_word] - 1, np.array(triggers["type"].to_pylist())[is_word]
-        in_phrase[last] = False
-
-        lexicon = _read_lexicon(parses, first, last, kinds, settings.min_examples)
-        candidates = lexicon.candidates(parses)
-        candidates = candidates[~in_phrase[candidates]]
-        targets = np.column_stack([np.isin(candidates, last[kinds == kind]) for kind in lexicon.types])
-
-        if not (targets.any(axis=0) & ~targets.all(axis=0)).all():
-            raise EtiError(TOO_SMALL)
-
-        context = context_features(parses, candidates, _triggers_elsewhere(parses, last))
-        features = np.flatnonzero(np.bincount(context.col) >= settings.min_feature_count).astype(np.int32)
-        blocks = [
-            known_columns(context, column_index(features)),
-            embedding_features(parses, candidates, embeddings),
-        ]
-        return cls(
-            lexicon,
-            features,
-            [sparse.csr_array(block) for block in blocks],
-            targets,
-            parses.pmids[candidates],
-        )
+PAPER = TriggerSettings(kernels=("context", "embedding"), mkl=SimpleMKL(c=4.0, positive_weight=3.0))
 
 
 def train_triggers(
-    parses: Parses, triggers: pa.Table, embeddings: Embeddings, settings: TriggerSettings
+    parses: Parses, triggers: pa.Table, vectors: Vectors, settings: TriggerSettings
 ) -> tuple[TriggerModel, Solution]:
-    examples = Examples.of(parses, triggers, embeddings, settings)
-    solution = settings.mkl.fit(examples.blocks, examples.targets)
-    decision = _decide(held_out_scores(examples, solution.kernel_weights, settings), examples.targets)
-
-    context, embedding = solution.weights
-    used = context.astype(np.float16).any(axis=1)
-    weights = {
-        "features": examples.features[used],
-        "context": context[used].astype(np.float16),
-        "embedding": embedding.astype(np.float32),
-        "bias": solution.bias.astype(np.float32),
-    }
-    return TriggerModel(examples.lexicon, decision, embeddings, weights), solution
+    examples = Examples.of(parses, triggers, vectors, settings.kernels)
+    solution = _fit(examples, settings)
+    decision = _decide(_held_out_scores(examples, solution.kernel_weights, settings), examples)
+    return _assemble(examples, settings.kernels, solution, decision, vectors), solution
 
 
-def held_out_scores(
-    examples: Examples, kernel_weights: NDArray[np.float64], settings: TriggerSettings
-) -> NDArray[np.float64]:
+def cross_validate(
+    parses: Parses, triggers: pa.Table, vectors: Vectors, settings: TriggerSettings
+) -> pa.Table:
+    """Each document's triggers, by SVMs that did not see it. The folds share β and the threshold."""
+    examples = Examples.of(parses, triggers, vectors, settings.kernels)
+    scores = _held_out_scores(examples, _fit(examples, settings).kernel_weights, settings)
+    return _decide(scores, examples).triggers(parses, examples.lexicon, examples.tokens, scores)
+
+
+def held_out_triggers(
+    model: TriggerModel, parses: Parses, triggers: pa.Table, views: Sequence[Parses]
+) -> list[pa.Table]:
+    """The triggers of each view of the documents, by models like `model` that did not see the document."""
+    kernels, beta = tuple(model.kernel_weights), np.array(list(model.kernel_weights.values()))
+    settings = PAPER if kernels == PAPER.kernels else TriggerSettings(kernels)
+    documents = np.unique(parses.pmids)
+    found: list[list[pa.Table]] = [[] for _ in views]
+    for fold in progress(np.unique(documents % settings.folds), "Finding triggers out of fold"):
+        held_out, others = (documents[(documents % settings.folds == fold) == side] for side in (True, False))
+        of_others = triggers.filter(pc.field("pmid").isin(others))
+        examples = Examples.of(parses.select(others), of_others, model.vectors, kernels)
+        solution = settings.mkl.solve(examples.rows(examples.usable), examples.targets[examples.usable], beta)
+        of_fold = _assemble(examples, kernels, solution, model.decision, model.vectors)
+        for tables, view in zip(found, views, strict=True):
+            tables.append(of_fold.predict(view.select(held_out)))
+    order = [("pmid", "ascending"), ("trigger_id", "ascending")]
+    return [pa.concat_tables(tables).sort_by(order) for tables in found]
+
+
+def _fit(examples: Examples, settings: TriggerSettings) -> Solution:
+    blocks, targets = examples.rows(examples.usable), examples.targets[examples.usable]
+    if settings.learn_kernel_weights:
+        return settings.mkl.fit(blocks, targets)
+    return settings.mkl.solve(blocks, targets, np.full(len(blocks), 1 / len(blocks)))
+
+
+def _held_out_scores(examples: Examples, kernel_weights: Vector, settings: TriggerSettings) -> Vector:
     """Each example's scores from SVMs that did not see its document."""
     scores = np.full(examples.targets.shape, -1.0)
     for fold in progress(range(settings.folds), "Calibrating"):
         held_out = examples.documents % settings.folds == fold
-        seen = examples.targets[~held_out].any(axis=0) & ~examples.targets[~held_out].all(axis=0)
+        others = ~held_out & examples.usable
+        seen = learnable(examples.targets[others])
         if held_out.any() and seen.any():
-            blocks = [block[~held_out] for block in examples.blocks]
-            solution = settings.mkl.solve(blocks, examples.targets[~held_out][:, seen], kernel_weights)
-            scores[np.ix_(held_out, seen)] = solution.scores([block[held_out] for block in examples.blocks])
+            solution = settings.mkl.solve(
+                examples.rows(others), examples.targets[others][:, seen], kernel_weights
+            )
+            scores[np.ix_(held_out, seen)] = solution.scores(examples.rows(held_out))
     return scores
 
 
-def _decide(scores: NDArray[np.float64], targets: NDArray[np.bool_]) -> Decision:
+def _decide(scores: Vector, examples: Examples) -> Decision:
     """The threshold with the best F on held-out scores, and the chance that a word so scored is right."""
+    targets = examples.targets
     order = np.argsort(-scores.max(axis=1), kind="stable")
     best, right = scores.max(axis=1)[order], targets[order, scores.argmax(axis=1)[order]]
     f_scores = 2 * np.cumsum(right) / (np.arange(1, len(right) + 1) + targets.sum())
@@ -129,35 +103,15 @@ def _decide(scores: NDArray[np.float64], targets: NDArray[np.bool_]) -> Decision
     return Decision(float(threshold), float(platt.coef_[0, 0]), float(platt.intercept_[0]))
 
 
-def _read_lexicon(
-    parses: Parses, first: Indices, last: Indices, kinds: NDArray[np.str_], min_examples: int
-) -> Lexicon:
-    types = sorted(kind for kind, count in Counter(kinds.tolist()).items() if count >= min_examples)
-    if not types:
-        raise EtiError(f"the corpus has no type with {min_examples} triggers: does it have .a2 files?")
-    tags, lemmas, words = (
-        np.array(column.tolist()) for column in (parses.tags, parses.lemmas, parses.words.map(str.lower))
-    )
-    prefix, hyphenated = hyphenated_before(parses, last)
-    votes: Counter[str] = Counter()
-    for word, included in zip(words[prefix[hyphenated]].tolist(), (first <= prefix)[hyphenated], strict=True):
-        votes[word] += 1 if included else -1
-    return Lexicon(
-        types=types,
-        tags=sorted(tag for tag, count in Counter(tags[last].tolist()).items() if count >= min_examples),
-        dictionary=sorted(set(lemmas[last].tolist())),
-        prefixes=sorted(word for word, balance in votes.items() if balance > 0),
-    )
-
-
-def _triggers_elsewhere(parses: Parses, triggers: Indices) -> NDArray[np.bool_]:
-    """Whether each token's lemma is a trigger in another document.
-
-    With its own document's triggers in the dictionary, every training trigger would be a known word,
-    and the model would learn never to find a new one.
-    """
-    lemmas, count = parses.lemmas.codes, len(parses.lemmas.values)
-    earliest, latest = np.full(count, np.iinfo(np.int64).max), np.full(count, -1)
-    np.minimum.at(earliest, lemmas[triggers], parses.pmids[triggers])
-    np.maximum.at(latest, lemmas[triggers], parses.pmids[triggers])
-    return (earliest[lemmas] < parses.pmids) | (latest[lemmas] > parses.pmids)
+def _assemble(
+    examples: Examples, kernels: Sequence[str], solution: Solution, decision: Decision, vectors: Vectors
+) -> TriggerModel:
+    weights: dict[str, np.ndarray] = {"bias": solution.bias.astype(np.float32)}
+    for name, matrix in zip(kernels, solution.weights, strict=True):
+        weights[name] = matrix.astype(np.float32)
+        if name in examples.hashes:
+            used = matrix.astype(np.float16).any(axis=1)
+            weights[name] = matrix[used].astype(np.float16)
+            weights[f"{name}.features"] = examples.hashes[name][used]
+    kernel_weights = dict(zip(kernels, solution.kernel_weights.tolist(), strict=True))
+    return TriggerModel(examples.lexicon, decision, vectors, kernel_weights, weights)

@@ -44,9 +44,7 @@ def train(corpora: Corpora, out: BundleOut, models: Models = None) -> None:
         labels=model.lexicon.types,
         training_data=[identify(corpus) for corpus in corpora],
         details={
-            "kernel_weights": dict(
-                zip(("context", "embedding"), solution.kernel_weights.round(4).tolist(), strict=True)
-            ),
+            "kernel_weights": {name: round(weight, 4) for name, weight in model.kernel_weights.items()},
             "duality_gap": round(solution.duality_gap, 4),
             "settings": asdict(settings),
         },

@@ -1,0 +1,55 @@
+"""More training text from a related corpus, whose types are translated through the texts that both label."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from eti_core.corpora.standoff import AnnotatedText, Mention
+
+
+def borrow(corpus: Sequence[AnnotatedText], related: Sequence[AnnotatedText]) -> list[AnnotatedText]:
+    """The texts of `related` that `corpus` lacks, with the types of `corpus`.
+
+    A type becomes what `corpus` most often calls the same spans, and its mentions are removed where that is
+    nothing. A type that no shared text has is kept if `corpus` knows its name.
+    """
+    ours = {_letters(text): text for text in corpus}
+    shared = [(ours[_letters(text)], text) for text in related if _letters(text) in ours]
+    types = {kind: _translation(corpus, shared, kind) for kind in ("entities", "triggers")}
+    return [
+        replace(
+            text,
+            entities=_translated(text.entities, types["entities"]),
+            triggers=_translated(text.triggers, types["triggers"]),
+        )
+        for text in related
+        if _letters(text) not in ours
+    ]
+
+
+def _translation(
+    corpus: Sequence[AnnotatedText], shared: Iterable[tuple[AnnotatedText, AnnotatedText]], kind: str
+) -> dict[str, str | None]:
+    votes: defaultdict[str, Counter[str | None]] = defaultdict(Counter)
+    for ours, theirs in shared:
+        our_types = dict(_by_letters(ours, kind))
+        for span, type in _by_letters(theirs, kind):
+            votes[type][our_types.get(span)] += 1
+    known = {mention.type: mention.type for text in corpus for mention in getattr(text, kind)}
+    return known | {type: counts.most_common(1)[0][0] for type, counts in votes.items()}
+
+
+def _translated(mentions: Iterable[Mention], types: Mapping[str, str | None]) -> list[Mention]:
+    return [mention._replace(type=type) for mention in mentions if (type := types.get(mention.type))]
+
+
+def _letters(text: AnnotatedText) -> str:
+    """Corpora break the same abstract into lines differently."""
+    return "".join(text.text.split())
+
+
+def _by_letters(text: AnnotatedText, kind: str) -> list[tuple[tuple[int, int], str]]:
+    """Each mention's span within `_letters`, and its type."""
+    offsets = list(accumulate((not character.isspace() for character in text.text), initial=0))
+    return [((offsets[m.start], offsets[m.end]), m.type) for m in getattr(text, kind)]
