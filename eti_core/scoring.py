@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence, Set
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,6 +23,13 @@ PAPER_TYPES = frozenset(
 )
 
 
+class Item(NamedTuple):
+    document: int
+    start: int
+    end: int
+    type: str
+
+
 def compare(gold: Set[object], found: Set[object]) -> Scores:
     right = 100 * len(gold & found)
     return {
@@ -33,15 +41,23 @@ def compare(gold: Set[object], found: Set[object]) -> Scores:
 
 def score_mentions(gold: Sequence[Sequence[Mention]], found: Sequence[Sequence[Mention]]) -> Scores:
     """A mention is right when its offsets and type are exactly a gold mention's, in the same document."""
-    pooled = (
-        {(n, m.start, m.end, m.type) for n, mentions in enumerate(side) for m in mentions}
-        for side in (gold, found)
-    )
-    return compare(*pooled)
+    return compare(_pool(gold), _pool(found))
+
+
+def _pool(mentions: Sequence[Sequence[Mention]]) -> set[Item]:
+    return {Item(n, m.start, m.end, m.type) for n, of_document in enumerate(mentions) for m in of_document}
 
 
 def score_triggers(corpus: Sequence[AnnotatedText], found: Sequence[Sequence[Mention]]) -> dict[str, Scores]:
-    """`span` and `word` are over the paper's types, and `span_all_types` is over every type.
+    return {measure: compare(*sides) for measure, sides in trigger_items(corpus, found).items()}
+
+
+def trigger_items(
+    corpus: Sequence[AnnotatedText], found: Sequence[Sequence[Mention]]
+) -> dict[str, tuple[set[Item], set[Item]]]:
+    """The gold items and the found ones under each measure. An item is right if it is in both.
+
+    `span` and `word` are over the paper's types, and `span_all_types` is over every type.
 
     `word` is the paper's measure: a trigger stands for the space-delimited word that it ends in, and
     gold triggers of several words count for nothing, whether they are found or not.
@@ -60,9 +76,9 @@ def score_triggers(corpus: Sequence[AnnotatedText], found: Sequence[Sequence[Men
         for side, widened in ((gold, gold_words), (ours, found_words)):
             widened.append([Mention(*words[np.searchsorted(ends, t.end)], t.type) for t in side - phrases])
     return {
-        "word": score_mentions(gold_words, found_words),
-        "span": score_mentions(gold_spans, found_spans),
-        "span_all_types": score_mentions([document.triggers for document in corpus], found),
+        "word": (_pool(gold_words), _pool(found_words)),
+        "span": (_pool(gold_spans), _pool(found_spans)),
+        "span_all_types": (_pool([document.triggers for document in corpus]), _pool(found)),
     }
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from eti_core.bundle import Bundle
 from eti_core.embeddings import FEATURE_VERSION, MODEL, VECTORS_FILE
-from eti_core.embeddings.vocabulary import Vocabulary
+from eti_core.embeddings.vocabulary import PLACEHOLDERS, Vocabulary
 from eti_core.embeddings.word2vec import read_word2vec
 from eti_core.strings import Strings
 
@@ -27,3 +27,11 @@ class Embeddings:
     def lookup(self, words: Strings) -> NDArray[np.float32]:
         """A row for each word as written."""
         return self.vectors[self.vocabulary.ids(words)]
+
+    def neighbours(self, stem: str) -> dict[str, float]:
+        """Every other stem with its cosine to this one, the nearest first."""
+        entries = self.vocabulary.entries
+        units = self.vectors / np.linalg.norm(self.vectors, axis=1, keepdims=True).clip(1e-9)
+        cosines = units @ units[entries.index(stem)]
+        ranked = ((entries[row], float(cosines[row])) for row in np.argsort(-cosines, kind="stable"))
+        return {entry: cosine for entry, cosine in ranked if entry not in (stem, *PLACEHOLDERS)}

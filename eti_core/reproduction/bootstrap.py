@@ -1,6 +1,8 @@
 """Paired bootstrap intervals over documents, for F-scores and their differences."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,10 +31,28 @@ def f_score(totals: NDArray) -> NDArray[np.float64]:
     return 200 * right / np.maximum(found + gold, 1)
 
 
+def precision(totals: NDArray) -> NDArray[np.float64]:
+    return 100 * totals[..., 0] / np.maximum(totals[..., 1], 1)
+
+
+def recall(totals: NDArray) -> NDArray[np.float64]:
+    return 100 * totals[..., 0] / np.maximum(totals[..., 2], 1)
+
+
 def f_difference(ours: Counts, other: Counts, seed: int = 0) -> Interval:
-    """The F of `ours` less that of `other`. Each sample draws the same documents for both."""
-    documents = len(ours)
-    draws = np.random.default_rng(seed).multinomial(documents, np.full(documents, 1 / documents), SAMPLES)
-    low, high = np.percentile(f_score(draws @ ours) - f_score(draws @ other), [2.5, 97.5])
-    value = f_score(ours.sum(axis=0)) - f_score(other.sum(axis=0))
+    return difference(f_score, ours, other, seed)
+
+
+def difference(score: Callable[[NDArray], NDArray], ours: Counts, other: Counts, seed: int = 0) -> Interval:
+    """The score of `ours` less that of `other`. Each sample draws the same documents for both."""
+    draws = _draws(len(ours), seed)
+    low, high = np.percentile(score(draws @ ours) - score(draws @ other), [2.5, 97.5])
+    value = score(ours.sum(axis=0)) - score(other.sum(axis=0))
+    # Adding zero turns -0.0 into 0.0.
     return Interval(*(round(float(number), 2) + 0.0 for number in (value, low, high)))
+
+
+@lru_cache(maxsize=2)
+def _draws(documents: int, seed: int) -> NDArray[np.int64]:
+    """How often each sample holds each document."""
+    return np.random.default_rng(seed).multinomial(documents, np.full(documents, 1 / documents), SAMPLES)

@@ -1,0 +1,1 @@
+"""Every experiment of Zhou, Zhong and He (2014), beside the published figures."""
