@@ -1,13 +1,17 @@
 """Input files, and how they reach the executors."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Protocol
 
 from eti_core.errors import EtiError
+from etl.folders import sort_out
+from etl.globs import expand
+from etl.progress import note
 from etl.readers import FORMATS, reader_for
+from etl.readers.lookalikes import HEAD_BYTES, recognise
 from etl.storage import Storage
 
 SAMPLE = Path(__file__).with_name("invented-sample.xml")
@@ -55,27 +59,33 @@ def copy_with_md5(file: IO[bytes], storage: Storage, path: str) -> str:
 
 
 def find_inputs(locations: Iterable[str | Path]) -> list[InputFile]:
-    """The files that were named, in that order. A folder gives those within it, in order of their paths."""
-    return [file for location in locations for file in _files_at(str(location))]
+    """The files that were named, in that order. A folder or a glob gives its own in order of their paths."""
+    return [InputFile(file.parent, file.name) for location in locations for file in _files_at(str(location))]
 
 
-def _files_at(location: str) -> Iterator[InputFile]:
+def _files_at(location: str) -> list[Storage]:
     if not location.strip():  # As from a shell variable that is not set. It must not mean the working folder.
         raise EtiError("The name of an input is empty.")
     place = Storage.at(location)
     if place.size("") is not None:
-        if not reader_for(place.name):
-            raise EtiError(f"Cannot tell the format of {location} from its name. ETI reads {FORMATS}.")
-        yield InputFile(place.parent, place.name)
-        return
-    paths = place.files()
-    inputs = [path for path in paths if reader_for(path) and "/." not in f"/{path}"]
+        _check_name(place, location)
+        return [place]
+    folder, paths = (place, place.files()) if place.is_folder() else expand(place)
+    if not paths:
+        raise EtiError(f"Found no file at {location}.")
+    inputs, skipped = sort_out(folder, paths)
     if not inputs:
+        raise EtiError(" ".join([f"{location} holds no file that ETI reads ({FORMATS}).", *skipped]))
+    for message in skipped:
+        note(message)
+    return [folder / path for path in inputs]
+
+
+def _check_name(file: Storage, location: str) -> None:
+    if not reader_for(file.name):
+        with file.open("") as content:
+            reason = recognise(content.read(HEAD_BYTES), Path(file.name).suffix)
         raise EtiError(
-            f"{location} holds no file that ETI reads ({FORMATS})."
-            if paths
-            else f"Found no file at {location}."
+            f"Cannot tell the format of {location} from its name. "
+            + (f"It {reason}." if reason else f"ETI reads {FORMATS}.")
         )
-    for path in inputs:
-        file = place / path
-        yield InputFile(file.parent, file.name)

@@ -68,6 +68,9 @@ class Storage:
         info = self.filesystem.get_file_info(self.path(name))
         return info.size if info.is_file else None
 
+    def is_folder(self, name: str = "") -> bool:
+        return self.filesystem.get_file_info(self.path(name)).type == fs.FileType.Directory
+
     def names(self, folder: str = "") -> list[str]:
         """What a folder holds, if it exists."""
         selector = fs.FileSelector(self.path(folder), allow_not_found=True)

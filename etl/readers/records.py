@@ -1,7 +1,7 @@
 """What a reader makes of a file, whatever its format."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from etl.parquet import PMID_END
@@ -70,12 +70,34 @@ class BadRecord(Exception):
         super().__init__(reason)
         self.pmid = pmid
 
-    def at_line(self, line: int | None) -> Reject:
-        return Reject(self.pmid, f"line {line}: {self}")
+    def at(self, place: str) -> Reject:
+        return Reject(self.pmid, f"{place}: {self}")
 
 
 class BadFile(Exception):
     """None of a file can be trusted. The message completes a sentence that starts with its name."""
+
+
+class WrongFormat(BadFile):
+    """A file shows no sign of holding citations in the format that its name gives."""
+
+
+def too_large(place: str) -> BadFile:
+    return BadFile(f"has a record of over {MAX_RECORD_BYTES >> 20} MB at {place}")
+
+
+def some_usable(records: Iterable[Record]) -> Iterator[Record]:
+    """Refuse a file that gives no citation at all, since the fault is then not in one record."""
+    first: Reject | None = None
+    is_usable = False
+    for record in records:
+        if isinstance(record, Reject):
+            first = first or record
+        else:
+            is_usable = True
+        yield record
+    if not is_usable:
+        raise BadFile(f"has no usable record ({first.reason})") if first else WrongFormat("is empty")
 
 
 def identifier(value: object, name: str, pmid: int | None = None) -> int:

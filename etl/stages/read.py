@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
+from io import BufferedReader
 
 import pyarrow as pa
 
 from eti_core.errors import EtiError
 from etl import parquet
 from etl.readers import read_records
-from etl.readers.records import Record, Reject
+from etl.readers.records import Citation, Record, Reject
 from etl.schemas import REJECTS
 from etl.storage import Storage
 from etl.warehouse import layout
@@ -18,6 +18,7 @@ from etl.warehouse.manifest import Input
 from etl.warehouse.versions import records_table
 
 RECORDS_PER_BATCH = 5000
+CHARS_PER_BATCH = 16 << 20
 ROW_GROUP_BYTES = 2 << 20
 """Small, because the task for a block reads only the row groups that hold its PMIDs."""
 
@@ -47,7 +48,7 @@ def read_input(storage: Storage, grain: int, delivery: Delivery) -> Reading | Et
         parquet.Writer(storage, f"{folder}/rejects.parquet") as rejects,
     ):
         try:
-            for batch in _batches(read_records(name, pa.BufferedInputStream(file, 4 << 20))):
+            for batch in _batches(read_records(name, BufferedReader(file, 4 << 20))):
                 usable = [record for record in batch if not isinstance(record, Reject)]
                 bad = [{**r._asdict(), "source_file": name} for r in batch if isinstance(r, Reject)]
                 records.add(records_table(usable, name, delivery.input.rank))
@@ -59,5 +60,12 @@ def read_input(storage: Storage, grain: int, delivery: Delivery) -> Reading | Et
 
 
 def _batches(records: Iterator[Record]) -> Iterator[list[Record]]:
-    while batch := list(islice(records, RECORDS_PER_BATCH)):
-        yield batch
+    batch: list[Record] = []
+    size = 0
+    for record in records:
+        batch.append(record)
+        size += len(record.title) + len(record.abstract) if isinstance(record, Citation) else 0
+        if len(batch) == RECORDS_PER_BATCH or size >= CHARS_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+    yield batch

@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from jobs.cli.options import Models
-from jobs.cli.warehouse_options import BlockSize, Out
+from jobs.cli.warehouse_options import BlockSize, Out, chosen_bundle
 
 app = typer.Typer()
 
@@ -33,7 +33,6 @@ def nightly(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the plan, and change nothing.")] = False,
 ) -> None:
     """Apply what is new in NLM's feed. Exits with 75 if trying again later may be enough."""
-    from eti_core.bundle import Bundle
     from etl.cluster import SparkCluster
     from etl.feed.mirror import open_mirror
     from etl.nightly import Night
@@ -47,7 +46,7 @@ def nightly(
 
     database = None if postgres is None else Database(postgres)
     night = Night(open_mirror(source), max_files, allow_drop, database)
-    storage, bundle = Storage.at(out), Bundle.open(models) if models else None
+    storage, bundle = Storage.at(out), chosen_bundle(models)
     block_sizes.check_for_feed(block_size)
     if dry_run:
         print_forecast(night.forecast(Warehouse(storage, committed_manifest(storage)), bundle))

@@ -8,12 +8,13 @@ import typer
 
 from jobs.cli import nightly, queries
 from jobs.cli.options import Models
-from jobs.cli.warehouse_options import BlockSize, Out, WarehouseArgument
+from jobs.cli.warehouse_options import BlockSize, Out, WarehouseArgument, chosen_bundle
 
 app = typer.Typer()
 
 INPUTS_HELP = (
-    "PubMed XML or JSON Lines, gzipped or not: files or folders, on disk or S3. They apply in order."
+    "PubMed XML, PubMed's text export (.nbib, .txt), JSON Lines, CSV, TSV or Parquet, gzipped or not: "
+    "files, folders or globs, on disk or S3. They apply in order."
 )
 
 
@@ -46,7 +47,7 @@ def parse(warehouse: WarehouseArgument, models: Models = None) -> None:
 
 @app.command()
 def extract(warehouse: WarehouseArgument, models: Models = None) -> None:
-    """Find triggers and connectives in the stored parses that lack them."""
+    """Find triggers, events and connectives in the stored parses that lack them."""
     _update("extract", warehouse, [], ("extract",), models)
 
 
@@ -72,7 +73,6 @@ def _update(
     models: Path | None,
     block_size: int | None = None,
 ) -> None:
-    from eti_core.bundle import Bundle
     from etl.cluster import SparkCluster
     from etl.inputs import SAMPLE, find_inputs
     from etl.pipeline import STAGES, Pipeline, Settings
@@ -82,7 +82,7 @@ def _update(
     from jobs.cli.reports import print_summary
 
     sources = find_inputs(inputs)
-    bundle = Bundle.open(models) if models else None
+    bundle = chosen_bundle(models)
     settings = Settings(tuple(stage for stage in STAGES if stage.name in stages), bundle, block_size)
     with start_run(Storage.at(location), command, create=command in ("run", "ingest")) as run:
         if command == "run" and not inputs:

@@ -1,8 +1,12 @@
 """Options that the warehouse's commands share. A location is a string, because a Path would mangle s3://."""
 
+import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from eti_core.bundle import Bundle
 
 
 def _location(value: str) -> str:
@@ -24,3 +28,11 @@ BlockSize = Annotated[
     int | None,
     typer.Option(min=1, max=2**31, metavar="N", help="The PMIDs that one file spans. It is set at creation."),
 ]
+
+
+def chosen_bundle(models: Path | None) -> Bundle | None:
+    """The bundle that --models names, if any, once the user has been told what it will not find."""
+    bundle = Bundle.open(models) if models else None
+    for notice in bundle.notices() if bundle else ():
+        print(notice, file=sys.stderr)
+    return bundle

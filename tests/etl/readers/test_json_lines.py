@@ -1,21 +1,20 @@
 import gzip
 import json
-from io import BytesIO
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from eti_core.errors import EtiError
-from etl.readers import read_records
 from etl.readers.records import Citation, Reject
+from tests.etl.readers.formats import read_file
 
 GOOD = '{"pmid": 1, "title": "β title", "abstract": "Text.", "year": 2001}\n'
 TEXTS = st.text(st.characters(codec="utf-8", exclude_characters="\0"))
 
 
 def read(content, name="in.jsonl"):
-    return list(read_records(name, BytesIO(content.encode() if isinstance(content, str) else content)))
+    return read_file(name, content)
 
 
 @given(TEXTS, TEXTS, st.booleans())
@@ -73,9 +72,9 @@ def test_a_bad_line_is_rejected_and_the_rest_go_on(line, pmid, reason):
     [
         ("\n", "in.jsonl is empty"),
         (GOOD + GOOD[:30], "in.jsonl is cut short.* line 2"),
-        ("pmid,title\n1,T\n", r"in.jsonl has no usable record \(line 1: it is not valid JSON\)"),
+        ("Dear all,\n", r"in.jsonl has no usable record \(line 1: it is not valid JSON\)"),
         (GOOD.encode("utf-16"), "in.jsonl is not UTF-8"),
-        (GOOD.replace("β", "é").encode("latin-1"), "in.jsonl is not UTF-8"),
+        (GOOD.replace("β", "é").encode("latin-1"), "in.jsonl is not UTF-8 text at line 1"),
     ],
 )
 def test_a_bad_file_is_refused_by_name(content, message):

@@ -1,21 +1,21 @@
 import codecs
 import gzip
 import re
-from io import BytesIO
 from xml.etree import ElementTree
 
 import pytest
 
 from eti_core.errors import EtiError
-from etl.readers import pubmed_xml, read_records
+from etl.readers import xml_stream
 from etl.readers.records import MAX_TEXT_CHARS, Citation, Deletion, Reject
 from tests.etl.builders import article, deletion, xml
+from tests.etl.readers.formats import read_file
 
 MATH = '<mml:math xmlns:mml="http://www.w3.org/1998/Math/MathML">{}</mml:math>'
 
 
 def read(content, name="in.xml"):
-    return list(read_records(name, BytesIO(content)))
+    return read_file(name, content)
 
 
 def read_one(*args, **parts):
@@ -90,13 +90,15 @@ def test_a_date_may_start_with_a_season():
 
 def test_a_cited_papers_identifiers_are_not_the_articles():
     def ids(doi, pmc):
+        pmid = '<ArticleId IdType="pubmed">9</ArticleId>'
         doi, pmc = f'<ArticleId IdType="doi">{doi}</ArticleId>', f'<ArticleId IdType="pmc">{pmc}</ArticleId>'
-        return f"<ArticleIdList>{doi}{pmc}</ArticleIdList>"
+        return f"<ArticleIdList>{pmid}{doi}{pmc}</ArticleIdList>"
 
     cited = f"<ReferenceList><Reference>{ids('10.1/cited', 'PMC2')}</Reference></ReferenceList>"
     own = read_one(data=f"<PubmedData>{ids('10.1/own', 'PMC1')}{cited}</PubmedData>")
     without = read_one(data=f"<PubmedData>{cited}</PubmedData>")
     assert [(own.doi, own.pmcid), (without.doi, without.pmcid)] == [("10.1/own", "PMC1"), (None, None)]
+    assert own.pmid == without.pmid == 1
 
 
 def test_indexing_and_retraction():
@@ -127,6 +129,17 @@ def test_a_chapter_has_its_own_title_and_a_whole_book_the_books():
     ]
 
 
+def test_a_record_saved_without_its_set_reads_the_same():
+    assert read(article(1).encode()) == read(xml(article(1)))
+
+
+@pytest.mark.parametrize("title", ["<ArticleTitle/>", "<ArticleTitle> </ArticleTitle>", ""])
+def test_a_citation_with_no_title_keeps_its_abstract(title):
+    content = xml(article(1, "T", '<AbstractText Label="AIM">To see.</AbstractText>'))
+    [citation] = read(content.replace(b"<ArticleTitle>T</ArticleTitle>", title.encode()))
+    assert (citation.title, citation.abstract, citation.sections) == ("", "To see.", [(1, 8, "AIM", None)])
+
+
 def test_the_old_root_gives_the_same_records():
     new = xml(article(1, version=2), deletion(5, version=3))
     old = re.sub(rb"</?PubmedArticle>", b"", new).replace(b"PubmedArticleSet", b"MedlineCitationSet")
@@ -149,7 +162,7 @@ def test_a_file_as_an_editor_saves_it_reads_the_same(save):
 
 def test_records_that_straddle_reads_are_whole(monkeypatch):
     content = xml(*(article(pmid, f"Title {pmid}") for pmid in range(1, 40)))
-    monkeypatch.setattr(pubmed_xml, "CHUNK_BYTES", 97)
+    monkeypatch.setattr(xml_stream, "CHUNK_BYTES", 97)
     assert [citation.title for citation in read(content)] == [f"Title {pmid}" for pmid in range(1, 40)]
 
 
@@ -181,9 +194,12 @@ def test_a_bad_record_is_rejected_and_the_rest_go_on(record, pmid, reason):
         ("in.xml", xml(article(1), article(2))[:-60], "in.xml is cut short.* line 4"),
         ("in.xml", xml(article(1, "A & B")), "not well-formed.* line 3"),
         ("in.xml", xml(article(1, "A&nbsp;B")), "not well-formed.* line 3"),
-        ("in.xml", xml(article(1, "<i>" * 400 + "</i>" * 400)), "not well-formed.*depth"),
+        ("in.xml", xml(article(1, "<i>" * 400 + "</i>" * 400)), r"nests elements over 256 deep \(line 3\)"),
         ("in.xml", b"<html><body>Not found</body></html>", "in.xml is not PubMed XML"),
-        ("in.xml.gz", gzip.compress(xml(article(1)))[:-12], "in.xml.gz is cut short"),
+        ("in.xml", b"<article><front/></article>", "in.xml is not PubMed XML, which starts with"),
+        ("in.xml", xml(article(1)) + xml(article(2)), r"as when downloads are joined.*\(line 5\)"),
+        ("in.xml", xml(article(1, "é")).decode().encode("cp1252"), r"is not UTF-8.*\(line 3\)"),
+        ("in.xml.gz", gzip.compress(xml(article(1)))[:-12], r"in.xml.gz is cut short after \d+ bytes"),
         ("in.xml.gz", xml(article(1)), "in.xml.gz is not a sound gzip file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -193,10 +209,20 @@ def test_a_bad_file_is_refused_by_name(name, content, message):
         read(content, name)
 
 
-def test_an_endless_record_is_refused(monkeypatch):
-    monkeypatch.setattr(pubmed_xml, "MAX_RECORD_BYTES", 1 << 20)
-    with pytest.raises(EtiError, match="a record of over 1 MB at line 4"):
-        read(xml(article(1), article(2, extra="<Note>x</Note>" * 100_000)))
+def test_a_dtd_is_not_read_and_an_entity_from_it_is_not_dropped_in_silence(tmp_path):
+    (tmp_path / "my.dtd").write_text('<!ENTITY e "text"><!ATTLIST PMID Version CDATA "7">')
+    doctype = f'<!DOCTYPE PubmedArticleSet SYSTEM "{(tmp_path / "my.dtd").as_uri()}">'
+    content = f"{doctype}<PubmedArticleSet>{article(1, 'T')}</PubmedArticleSet>".replace(' Version="1"', "")
+    assert read(content.encode())[0].version == 1
+    with pytest.raises(EtiError, match="Entity 'e' not defined"):
+        read(content.replace(">T<", ">&e;<").encode())
+
+
+def test_entities_that_multiply_are_refused():
+    entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+    doctype = f'<!DOCTYPE PubmedArticleSet [<!ENTITY e0 "ha">{entities}]>'
+    with pytest.raises(EtiError, match="has entities that expand without end"):
+        read(f"{doctype}<PubmedArticleSet>{article(1, '&e9;')}</PubmedArticleSet>".encode())
 
 
 def test_an_external_entity_is_not_read(tmp_path):

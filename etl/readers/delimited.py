@@ -1,0 +1,103 @@
+"""CSV and TSV, as spreadsheets, pandas and R save them."""
+
+import csv
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import IO
+
+from etl.readers.fields import citation_from, find_columns, names_pmid
+from etl.readers.lines import Lines, numbered_lines
+from etl.readers.records import (
+    MAX_RECORD_BYTES,
+    BadFile,
+    BadRecord,
+    Citation,
+    Record,
+    WrongFormat,
+    some_usable,
+    too_large,
+)
+
+DELIMITERS = ",;\t|"
+HEADER_LINES = 20
+"""The header may come after a caption, or after Excel's `sep=;`."""
+HEADER_CHARS = 1 << 16
+MISSING = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", r"\N"}
+
+
+def read_delimited(file: IO[bytes]) -> Iterator[Record]:
+    return some_usable(_records(numbered_lines(file)))
+
+
+def _records(lines: Lines) -> Iterator[Record]:
+    first, delimiter = _header_line(lines)
+    rows = _rows(chain([first], lines), delimiter)
+    _, header = next(rows)
+    columns = find_columns(header)
+    for number, cells in rows:
+        try:
+            yield _citation(cells, header, columns)
+        except BadRecord as bad:
+            if len(cells) > 1 and any(map(names_pmid, cells)):  # Another file was appended here.
+                header, columns = cells, find_columns(cells)
+            else:
+                yield bad.at(f"line {number}")
+
+
+def _header_line(lines: Lines) -> tuple[tuple[int, str], str]:
+    """The first line with a heading for PMIDs, and the delimiter that shows it."""
+    try:
+        for number, line in islice(((n, line) for n, line in lines if line.strip()), HEADER_LINES):
+            for delimiter in DELIMITERS:
+                if delimiter in line and any(map(names_pmid, line[:HEADER_CHARS].split(delimiter))):
+                    return (number, line), delimiter
+    except BadFile as error:
+        raise WrongFormat(str(error)) from error
+    raise WrongFormat("has no header row that names the columns pmid, title and abstract")
+
+
+def _rows(lines: Lines, delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that are not blank, each with the number of its first line."""
+    start = end = size = 0
+    line, is_over, width = "", False, 0
+
+    def feed() -> Iterator[str]:
+        nonlocal start, end, size, line, is_over
+        for end, line in lines:
+            start, size = start or end, size + len(line)
+            if size > MAX_RECORD_BYTES:
+                raise too_large(f"line {start}")
+            yield line
+        is_over = True
+
+    csv.field_size_limit(MAX_RECORD_BYTES)
+    reader = csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        start = size = 0
+        try:
+            cells = next(reader)
+        except StopIteration:
+            return
+        except csv.Error as error:
+            if is_over:
+                raise BadFile(f"is cut short, or a quotation mark at line {start} is never closed") from error
+            if delimiter != "\t" or start != end:
+                raise BadFile(
+                    f"has a stray quotation mark in the row at line {start}: in a quoted cell, double it"
+                ) from error
+            cells = line.split("\t")  # Plain TSV quotes nothing, so a title may start with a quotation mark.
+        if any(cells := [cell.strip() for cell in cells]):
+            if len(cells) < width and not line.endswith("\n"):
+                raise BadFile(f"is cut short: the row at line {start} breaks off")
+            width = min(width or len(cells), len(cells))
+            yield start, cells
+
+
+def _citation(cells: list[str], header: list[str], columns: dict[str, int]) -> Citation:
+    """A row of another width has a delimiter or a line break in its text, and would be read cut short."""
+    if any(cells[len(header) :]) or any(header[len(cells) :]):
+        raise BadRecord(
+            f"it has {len(cells)} cells and the header has {len(header)}; "
+            "text with a delimiter or a line break in it needs quotation marks"
+        )
+    return citation_from({field: None if cells[i] in MISSING else cells[i] for field, i in columns.items()})

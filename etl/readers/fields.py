@@ -1,0 +1,79 @@
+"""A citation from named fields: a JSON object, or a row of a table."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from etl.readers.lookalikes import EXPORT
+from etl.readers.records import BadFile, BadRecord, Citation, WrongFormat, identifier, within_limits, year_in
+
+# A file can spell these, but PostgreSQL cannot store the first nor Parquet the others.
+NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+
+HEADINGS = {
+    "pmid": ("pmid", "pubmedid"),
+    "title": ("title", "articletitle"),
+    "abstract": ("abstract",),
+    "year": ("year", "publicationyear"),
+    "journal": ("journal", "journalbook"),
+    "doi": ("doi",),
+    "version": ("version",),
+}
+"""What a table may call each field, in order of preference."""
+PUBMEDS_CSV = {"pmid", "citation", "firstauthor"}
+
+
+def names_pmid(heading: str) -> bool:
+    return _plain(heading) in HEADINGS["pmid"]
+
+
+def find_columns(header: Sequence[str]) -> dict[str, int]:
+    """Where a table has each field."""
+    names = list(map(_plain, header))
+    columns = {}
+    for field, headings in HEADINGS.items():
+        if heading := next((heading for heading in headings if heading in names), None):
+            columns[field] = names.index(heading)
+    if "abstract" not in columns and PUBMEDS_CSV.issubset(names):
+        raise WrongFormat(f"is PubMed's CSV export, which has no abstracts: {EXPORT}")
+    # A table may do without titles, unless one of its other columns could be holding them.
+    has_others = len(columns) < sum(map(bool, names))
+    for field in ("pmid", "abstract", "title") if has_others else ("pmid", "abstract"):
+        if field not in columns:
+            raise WrongFormat(f"has no {field!r} column among {list(header)!r:.200}: rename one, or add it")
+    for column in columns.values():
+        if names.count(names[column]) > 1:
+            raise BadFile(f"has two columns named {header[column]!r:.40}: rename or remove one")
+    return columns
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
+def citation_from(fields: Mapping[str, Any]) -> Citation:
+    pmid = identifier(fields.get("pmid"), "pmid")
+    if "title" not in fields and "abstract" not in fields:
+        raise BadRecord("it has neither a title nor an abstract field", pmid)
+
+    def text(key: str) -> str:
+        value = fields.get(key)
+        if value is None or value != value:  # pandas writes a missing value as NaN.
+            return ""
+        if not isinstance(value, str):
+            raise BadRecord(f"its {key} is not a string", pmid)
+        if found := NOT_TEXT.search(value):
+            raise BadRecord(f"its {key} holds U+{ord(found[0]):04X}, which is not text", pmid)
+        return value
+
+    return within_limits(
+        Citation(
+            pmid,
+            version=1 if fields.get("version") is None else identifier(fields["version"], "version", pmid),
+            title=text("title"),
+            abstract=text("abstract"),
+            year=year_in(str(fields.get("year"))),
+            journal=text("journal") or None,
+            doi=text("doi") or None,
+        )
+    )
