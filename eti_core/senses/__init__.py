@@ -1,0 +1,1 @@
+"""The sense and the two arguments of each discourse connective."""
