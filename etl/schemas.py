@@ -53,7 +53,12 @@ PMID = Column("pmid", pa.int64(), "The citation's PubMed identifier.")
 SENTENCE_ID = Column("sentence_id", INT, "The sentence that holds it.")
 CONFIDENCE = Column("confidence", pa.float32(), "The model's confidence, from 0 to 1.")
 SENSE = Column("sense", TEXT, "The type of discourse relation, such as Cause or Contrast.", nullable=True)
-SUBSENSE = Column("subsense", TEXT, "The finer sense, which gives the direction.", nullable=True)
+SUBSENSE = Column(
+    "subsense",
+    TEXT,
+    "The finer sense, such as Reason or Result, which gives the direction (docs/discourse.md).",
+    nullable=True,
+)
 NEGATED = Column("negated", FLAG, "Whether the text denies it.")
 SPECULATED = Column("speculated", FLAG, "Whether the text only suggests it.")
 
@@ -200,12 +205,29 @@ RELATIONS = Table(
         PMID,
         Column("event_id", INT, "The regulation event that it comes from."),
         SENTENCE_ID,
-        Column("subject", TEXT, "What regulates.", nullable=True),
-        Column("subject_type", TEXT, "The subject's type.", nullable=True),
-        Column("sign", INT, "1 if it promotes, -1 if it inhibits, 0 if the text does not say."),
-        Column("object", TEXT, "What is regulated.", nullable=True),
-        Column("object_type", TEXT, "The object's type.", nullable=True),
-        Column("process", TEXT, "The process of the object that is regulated.", nullable=True),
+        Column(
+            "subject",
+            TEXT,
+            "What regulates, by its long form; null if the text names no cause.",
+            nullable=True,
+        ),
+        Column("subject_type", TEXT, "The type of that entity, or of that event.", nullable=True),
+        Column(
+            "sign", INT, "1 if it promotes, -1 if it inhibits, 0 if unknown, composed through nested events."
+        ),
+        Column(
+            "object",
+            TEXT,
+            "What is regulated, by its long form; the trigger of a process that has no Theme.",
+            nullable=True,
+        ),
+        Column("object_type", TEXT, "The type of that entity, or of that event.", nullable=True),
+        Column(
+            "process",
+            TEXT,
+            "The regulated event's type, such as Gene_expression; null if the object itself is regulated.",
+            nullable=True,
+        ),
         NEGATED,
         SPECULATED,
         CONFIDENCE,
@@ -225,7 +247,12 @@ CONNECTIVES = Table(
         CONFIDENCE,
         SENSE,
         SUBSENSE,
-        Column("arg1_spans", SPANS, "The argument that the connective points back to.", nullable=True),
+        Column(
+            "arg1_spans",
+            SPANS,
+            "The argument that it points back to, in its sentence or the one before; empty if none.",
+            nullable=True,
+        ),
         Column("arg2_spans", SPANS, "The argument that the connective is attached to.", nullable=True),
     ),
 )
@@ -239,8 +266,8 @@ EVENT_LINKS = Table(
         Column("connective_id", INT, "The connective that relates them."),
         SENSE,
         SUBSENSE,
-        Column("arg1_event_id", INT, "The event in its first argument."),
-        Column("arg2_event_id", INT, "The event in its second argument."),
+        Column("arg1_event_id", INT, "A top-level event in its Arg1."),
+        Column("arg2_event_id", INT, "A top-level event in its Arg2."),
     ),
 )
 

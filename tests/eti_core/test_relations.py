@@ -1,0 +1,153 @@
+from functools import partial
+
+import pytest
+
+from eti_core.relations import flatten_regulations
+from etl.schemas import RELATIONS
+from tests.eti_core.marked_events import event, marked
+
+up, down = partial(event, "Positive_regulation"), partial(event, "Negative_regulation")
+affects, done = partial(event, "Regulation"), partial(event, "Planned_process")
+expression = partial(event, "Gene_expression")
+VESSELS = "Blood_vessel_development"
+ANGIOGENESIS = event(VESSELS, "angiogenesis")
+
+
+def claims(text, *events, **options):
+    """Each row as subject, sign and object, then `not` if negated and `maybe` if speculated."""
+    return {
+        f"{row['subject']} {row['sign']:+} {row['object']}"
+        + " not" * row["negated"]
+        + " maybe" * row["speculated"]
+        for row in flatten_regulations(*marked(text, *events, **options)).to_pylist()
+    }
+
+
+def test_a_row_has_long_forms_types_and_its_events_confidence():
+    growth = event("Cell_proliferation", "proliferation", Theme="EC/Cell")
+    tables = marked(
+        "VEGF drives EC proliferation",
+        up("drives", Cause="VEGF", Theme=growth, confidence=0.75),
+        long_forms={"VEGF": "vascular endothelial growth factor", "EC": "endothelial cell"},
+    )
+    [row] = RELATIONS.conform(flatten_regulations(*tables)).to_pylist()
+    assert tuple(row.values()) == (
+        *(7, 1, 0, "vascular endothelial growth factor", "Gene", 1),
+        *("endothelial cell", "Cell", "Cell_proliferation", False, False, 0.75),
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "cause", "sign"),
+    [
+        ("VEGF", "VEGF", -1),
+        ("VEGF knockdown", down("knockdown", Theme="VEGF"), 1),
+        ("VEGF knockdown", done("knockdown", Theme="VEGF"), 1),
+        ("VEGF knockdown", "VEGF", 1),
+        ("VEGF deficiency", expression("deficiency", Theme="VEGF", negated=True), 1),
+        ("VEGF deficiency", expression("deficiency", Theme="VEGF"), 1),
+        ("VEGF-deficient skin", "VEGF", 1),
+        ("Loss of the VEGF gene", "VEGF", 1),
+        ("Loss of VEGF expression", down("Loss", Theme=expression("expression", Theme="VEGF")), 1),
+        ("VEGF overexpression", expression("overexpression", Theme="VEGF"), -1),
+        ("VEGF inhibitors", down("inhibitors", Theme="VEGF"), 1),
+        ("VEGF inhibitors", "VEGF", 1),
+        ("VEGF inhibitors", "VEGF/Drug_or_compound", -1),
+        ("An anti-VEGF antibody", "VEGF", 1),
+        ("Treatment with VEGF", done("Treatment", Instrument="VEGF"), -1),
+        ("Treatment with VEGF siRNA", done("Treatment", Instrument="VEGF"), 1),
+        ("Blocking VEGF inhibition", down("Blocking", Theme=down("inhibition", Theme="VEGF")), -1),
+        ("VEGF mutations", "VEGF", 0),
+        ("Changes in VEGF", affects("Changes", Theme="VEGF"), 0),
+    ],
+)
+def test_signs_compose_on_the_side_of_the_cause(words, cause, sign):
+    reduced = down("reduced", Cause=cause, Theme=ANGIOGENESIS)
+    assert claims(f"{words} reduced angiogenesis", reduced) == {f"VEGF {sign:+} angiogenesis"}
+
+
+def test_a_drug_and_its_target_get_opposite_signs():
+    cause = down("Inhibition", Cause="SU5416", Theme="KDR")
+    assert claims(
+        "Inhibition of KDR by SU5416 reduced angiogenesis", down("reduced", Cause=cause, Theme=ANGIOGENESIS)
+    ) == {"SU5416 -1 KDR", "SU5416 -1 angiogenesis", "KDR +1 angiogenesis"}
+
+
+def test_a_process_as_a_cause_is_not_reduced_to_its_theme():
+    cause = event("Catabolism", "degradation", Theme="p53")
+    promoted = up("promoted", Cause=cause, Theme=ANGIOGENESIS)
+    assert claims("p53 degradation promoted angiogenesis", promoted) == {"p53 degradation +1 angiogenesis"}
+
+
+@pytest.mark.parametrize(("inner", "sign"), [(up, -1), (down, 1), (affects, 0)])
+def test_signs_compose_on_the_side_of_the_theme_and_the_inner_event_is_no_claim(inner, sign):
+    blocked = down("blocked", Cause="TSP1", Theme=inner("modulation", Theme=ANGIOGENESIS))
+    assert claims("TSP1 blocked modulation of angiogenesis", blocked) == {f"TSP1 {sign:+} angiogenesis"}
+
+
+def test_what_is_taken_for_granted_survives_a_denial():
+    induced = up("induced", Cause="VEGF", Theme=ANGIOGENESIS)
+    block = down("block", Cause="TSP1", Theme=induced, negated=True)
+    assert claims("TSP1 did not block VEGF-induced angiogenesis", block) == {
+        "TSP1 -1 angiogenesis not",
+        "VEGF +1 angiogenesis",
+    }
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ({"negated": True}, {"Ras +1 angiogenesis not"}),
+        ({"speculated": True}, {"Ras +1 angiogenesis maybe", "VEGF +1 angiogenesis maybe"}),
+    ],
+)
+def test_an_inner_clause_is_no_firmer_than_the_outer(flags, expected):
+    cause = up("cause", Cause="Ras", Theme=up("induce", Cause="VEGF", Theme=ANGIOGENESIS), **flags)
+    assert claims("Ras ... cause VEGF to induce angiogenesis", cause) == expected
+
+
+@pytest.mark.parametrize(("flag", "word"), [("negated", "not"), ("speculated", "maybe")])
+def test_the_hedges_of_inner_events_reach_the_row(flag, word):
+    text = "Ras expression led to ... induction of VEGF"
+    in_theme = up("led", Cause="Ras", Theme=up("induction", Theme="VEGF", **{flag: True}))
+    in_cause = up("led", Cause=expression("expression", Theme="Ras", **{flag: True}), Theme="VEGF")
+    assert claims(text, in_theme) == claims(text, in_cause) == {f"Ras +1 VEGF {word}"}
+
+
+@pytest.mark.parametrize("negated", [True, False])
+def test_more_survival_is_less_death(negated):
+    survival = event("Death", "survival", Theme="cell", negated=negated)
+    assert claims("Akt enhances cell survival", up("enhances", Cause="Akt", Theme=survival)) == {
+        "Akt -1 cell"
+    }
+
+
+def test_a_process_is_found_by_one_column_with_or_without_a_theme():
+    themed = event(VESSELS, "vascularization", Theme="tumour")
+    tables = marked(
+        "TSP1 blocks angiogenesis and prevents tumour vascularization",
+        down("blocks", Cause="TSP1", Theme=ANGIOGENESIS),
+        down("prevents", Cause="TSP1", Theme=themed),
+    )
+    assert flatten_regulations(*tables).select(["object", "process"]).to_pydict() == {
+        "object": ["angiogenesis", "tumour"],
+        "process": [VESSELS, VESSELS],
+    }
+
+
+def test_a_regulation_without_a_cause_has_no_subject():
+    assert claims("angiogenesis fell", down("fell", Theme=ANGIOGENESIS)) == {"None -1 angiogenesis"}
+
+
+def test_a_knockdown_that_worked_is_not_self_regulation():
+    reduced = down(
+        "reduced", Cause=done("knockdown", Theme="VEGF"), Theme=expression("expression", Theme="VEGF")
+    )
+    assert claims("VEGF knockdown reduced its expression", reduced) == set()
+
+
+@pytest.mark.parametrize(
+    "events", [[], [event("Purchase", "bought", Buyer="Ann")], [up("bought", Buyer="Ann")]], ids=str
+)
+def test_other_types_and_roles_give_an_empty_table(events):
+    assert RELATIONS.conform(flatten_regulations(*marked("Ann bought it", *events))).num_rows == 0
