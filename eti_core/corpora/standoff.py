@@ -1,14 +1,16 @@
-"""BioNLP standoff: `NAME.txt`, with entities in `NAME.a1` and triggers in `NAME.a2`, or all in `NAME.ann`."""
+"""BioNLP standoff: `NAME.txt`, with entities in `NAME.a1` and events in `NAME.a2`, or all in `NAME.ann`."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 import pyarrow as pa
 
+from eti_core.corpora.event_lines import EventLine, format_events, read_equivalents, read_events
 from eti_core.documents import Document
 from eti_core.errors import EtiError
 
@@ -28,6 +30,9 @@ class AnnotatedText:
     text: str
     entities: list[Mention]
     triggers: list[Mention]
+    events: list[EventLine] = field(default_factory=list)
+    # The ids of entities that stand for each other, such as a name and its abbreviation.
+    equivalents: list[list[str]] = field(default_factory=list)
 
 
 def read_text(path: Path) -> str:
@@ -55,8 +60,10 @@ def read_corpus(folder: Path) -> list[AnnotatedText]:
 
 def read_annotated(path: Path, suffixes: Sequence[str]) -> AnnotatedText:
     text, entities, triggers = read_text(path), list[Mention](), list[Mention]()
+    all_lines = []
     for file in filter(Path.exists, map(path.with_suffix, suffixes)):
         lines = re.split(r"\r?\n", read_text(file))
+        all_lines += lines
         anchors = {match[1] for line in lines if (match := re.match(r"E\S*\t[^\s:]+:(\S+)", line))}
         for number, line in enumerate(lines, start=1):
             if line.startswith("T"):
@@ -64,7 +71,8 @@ def read_annotated(path: Path, suffixes: Sequence[str]) -> AnnotatedText:
                 # Some corpora keep further entities in the .a2, so events decide where there are any.
                 is_trigger = mention.id in anchors if anchors else file.suffix == ".a2"
                 (triggers if is_trigger else entities).append(mention)
-    return AnnotatedText(path.stem, text, sorted(entities), sorted(triggers))
+    events, equivalents = read_events(all_lines), read_equivalents(all_lines)
+    return AnnotatedText(path.stem, text, sorted(entities), sorted(triggers), events, equivalents)
 
 
 def _read_mention(line: str, text: str, place: str) -> Mention:
@@ -81,18 +89,29 @@ def _read_mention(line: str, text: str, place: str) -> Mention:
     return Mention(start, start + len(text[start : parts[-1][1]].rstrip()), match[2], match[1])
 
 
+def with_ids(annotated: AnnotatedText) -> AnnotatedText:
+    """Mentions keep their ids, and those without get new ones."""
+    taken = {mention.id for mention in (*annotated.entities, *annotated.triggers)}
+    ids = (id for number in count(1) if (id := f"T{number}") not in taken)
+    entities, triggers = (
+        [mention._replace(id=mention.id or next(ids)) for mention in mentions]
+        for mentions in (annotated.entities, annotated.triggers)
+    )
+    return replace(annotated, entities=entities, triggers=triggers)
+
+
 def format_standoff(corpus: Iterable[AnnotatedText]) -> dict[str, str]:
-    """Each text's .a1 and .a2, by file name. Mentions keep their ids, and those without get new ones."""
+    """Each text's .a1 and .a2, by file name."""
     files = {}
-    for annotated in corpus:
+    for annotated in map(with_ids, corpus):
         text = annotated.text
-        taken = {mention.id for mention in (*annotated.entities, *annotated.triggers)}
-        ids = (id for number in count(1) if (id := f"T{number}") not in taken)
         for suffix, mentions in ((".a1", annotated.entities), (".a2", annotated.triggers)):
             files[annotated.name + suffix] = "".join(
-                f"{id or next(ids)}\t{type} {start} {end}\t{' '.join(text[start:end].splitlines())}\n"
+                f"{id}\t{type} {start} {end}\t{' '.join(text[start:end].splitlines())}\n"
                 for start, end, type, id in mentions
             )
+        types = {trigger.id: trigger.type for trigger in annotated.triggers}
+        files[annotated.name + ".a2"] += format_events(annotated.events, types)
     return files
 
 
@@ -107,6 +126,25 @@ def mentions_by_document(table: pa.Table, documents: int) -> list[list[Mention]]
     for row in table.to_pylist():
         mentions[row["pmid"]].append(Mention(row["start_char"], row["end_char"], row["type"]))
     return mentions
+
+
+def with_events(
+    corpus: Sequence[AnnotatedText], events: pa.Table, arguments: pa.Table
+) -> list[AnnotatedText]:
+    """The texts with the events of these tables, whose ids count each text's entities and triggers."""
+    corpus = [replace(with_ids(text), events=[]) for text in corpus]
+    roles = defaultdict[tuple[int, int], list[tuple[str, str]]](list)
+    for row in arguments.to_pylist():
+        entity, held = row["entity_id"], row["argument_event_id"]
+        filler = f"E{held + 1}" if entity is None else corpus[row["pmid"]].entities[entity].id
+        roles[row["pmid"], row["event_id"]].append((row["role"], filler))
+    for row in events.to_pylist():
+        text, of_event = corpus[row["pmid"]], tuple(roles[row["pmid"], row["event_id"]])
+        qualities = row["negated"], row["speculated"], row["confidence"]
+        text.events.append(
+            EventLine(f"E{row['event_id'] + 1}", text.triggers[row["trigger_id"]].id, of_event, *qualities)
+        )
+    return corpus
 
 
 def mention_table(mentions: Sequence[Sequence[Mention]]) -> pa.Table:

@@ -1,0 +1,1 @@
+"""Whole events, from triggers and entities."""

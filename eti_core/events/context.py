@@ -1,0 +1,97 @@
+"""What the features of events know of a batch's tokens.
+
+Index -1 stands for "no token". Each column has a last cell for it, so a chain of look-ups can run off a
+sentence's end or a tree's root without a test.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eti_core.events.mentions import Mentions, ranges
+from eti_core.events.paths import Paths
+from eti_core.hashing import Hashes, join, padded
+from eti_core.parses import Indices
+from eti_core.strings import stable_hash
+from eti_core.triggers.kernels import Vectors
+
+FUNCTION_TAGS = ("IN", "TO", "CC", "WDT", "HYPH", ",", ":", "-LRB-", "-RRB-", "MD")
+MAX_DEPENDENTS = 12
+
+
+class Context:
+    def __init__(self, mentions: Mentions, vectors: Vectors) -> None:
+        self.mentions, self.parses = mentions, (parses := mentions.parses)
+        self.head = np.append(parses.heads, -1)
+        self.left, self.right = (np.append(parses.neighbours(side), -1) for side in (-1, 1))
+        self.tag, self.label = padded(parses.tags.hashes), padded(parses.dependencies.hashes)
+        self.lemma = padded(parses.lemmas.map(str.lower).hashes)
+        self.is_function_word = np.append(parses.tags.isin(*FUNCTION_TAGS), False)
+        self.is_verb = np.append(parses.tags.apply(lambda tag: tag.startswith("V"), bool), False)
+
+        # The type of the mention that covers each token, and whether that is an entity (1) or a trigger (2).
+        owners, tokens = ranges(mentions.first, mentions.end)
+        covering = np.full(len(self.head), -1)
+        np.maximum.at(covering, tokens, owners + len(mentions) * mentions.is_trigger[owners])
+        self.kind = np.where(covering < 0, 0, 1 + (covering >= len(mentions)))
+        self.type = padded(np.tile(mentions.types.hashes, 2))[covering]
+        # A word with entities' names hidden, and with all but the sentence's skeleton hidden.
+        self.word = np.where(self.kind == 1, np.uint64(1), self.lemma)
+        skeleton = np.where(self.is_function_word, self.lemma, self.tag)
+        self.outline = np.where(self.kind > 0, self.kind.astype(np.uint64), skeleton)
+
+        self.link = self._links()
+        self._joins_equals = self._labelled("conj", "appos")
+        self._ends_preposition = self._labelled("pobj", "pcomp")
+        self._within_name = self._labelled("compound", "nmod", "amod", "nummod", "dep")
+        self._dependents = np.flatnonzero((self.head >= 0) & ~self._labelled("punct"))
+        self._dependents = self._dependents[np.argsort(self.head[self._dependents], kind="stable")]
+        self.is_passive = self.has_dependent(self._labelled("auxpass", "nsubjpass", "agent"))
+
+        found = vectors.lookup(parses.words)
+        found = found / np.linalg.norm(found, axis=1, keepdims=True).clip(1e-9)
+        self.vectors = np.pad(found, ((0, 1), (0, 0)))
+
+    def has_dependent(self, wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        found = np.bincount(self.head[wanted & (self.head >= 0)], minlength=len(self.head))
+        return found > 0
+
+    def dependents(self, tokens: Indices) -> tuple[Indices, Indices]:
+        """Each token's dependents, other than punctuation, after the place of that token."""
+        heads = self.head[self._dependents]
+        start, stop = np.searchsorted(heads, tokens), np.searchsorted(heads, tokens, side="right")
+        owners, places = ranges(start, np.minimum(stop, start + MAX_DEPENDENTS))
+        return owners, self._dependents[places]
+
+    def walk(self, step: Indices, tokens: Indices, count: int) -> Iterator[Indices]:
+        for _ in range(count):
+            yield (tokens := step[tokens])
+
+    def paths(self, sources: Indices, targets: Indices) -> Paths:
+        """Paths between mentions."""
+        return Paths.between(self.head, self.mentions.heads[sources], self.mentions.heads[targets])
+
+    def collapsed(self, paths: Paths) -> Paths:
+        """A preposition and its object are one step, and every member of a list is as near as the first."""
+        return paths.without(paths.is_inner & (self._joins_equals | self._ends_preposition)[paths.low])
+
+    def bare(self, collapsed: Paths) -> Paths:
+        """Further, a modifier is as near as its noun, unless that noun is a mention."""
+        passed = self._within_name[collapsed.low] & (self.kind[self.head[collapsed.low]] == 0)
+        return collapsed.without(collapsed.is_inner & passed)
+
+    def steps(self, paths: Paths) -> Hashes:
+        return join("link", self.link[paths.low], paths.up)
+
+    def _labelled(self, *labels: str) -> NDArray[np.bool_]:
+        return np.append(self.parses.dependencies.isin(*labels), False)
+
+    def _links(self) -> Hashes:
+        """Each token's dependency. That of a prepositional phrase is its preposition."""
+        links = np.where(self._labelled("prep", "agent"), self.lemma, self.label)
+        links[self._labelled("nmod")] = stable_hash("compound")
+        markers = np.flatnonzero(self._labelled("case"))  # As parsers of Universal Dependencies have it.
+        links[self.head[markers]] = self.lemma[markers]
+        links[-1] = 0
+        return links

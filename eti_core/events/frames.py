@@ -1,0 +1,91 @@
+"""Frames: a trigger with a mention in each role of a valid shape. These are the candidates for events."""
+
+from functools import lru_cache
+from itertools import chain, combinations, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eti_core.events.grammar import MAX_ARGUMENTS, Grammar
+from eti_core.events.network import Floats
+from eti_core.events.pairs import Pairs
+from eti_core.parses import Indices, number_within
+
+MIN_EDGE_PROBABILITY = 0.04
+# Bounds on the work for one trigger. The likeliest edges and frames are kept.
+MAX_EDGES = 16
+MAX_FRAMES = 48
+# Losing less than this to a bound loses no event, and is not recorded.
+LIKELY = 0.4
+
+
+class Frames:
+    """An edge is a pair with a role. `members` has each frame's edges, and then -1."""
+
+    def __init__(self, pairs: Pairs, probabilities: Floats, grammar: Grammar) -> None:
+        self.pairs, self.probabilities, self.mentions = pairs, probabilities, pairs.mentions
+        pair, role = np.nonzero(probabilities >= MIN_EDGE_PROBABILITY)
+        chance, trigger = probabilities[pair, role], pairs.triggers[pair]
+        kept = _among_best(trigger, chance, MAX_EDGES)
+        overflowing = trigger[~kept & (chance >= LIKELY)]
+        order = np.flatnonzero(kept)[np.lexsort((role[kept], trigger[kept]))]
+        # These four have a last cell for the edge -1.
+        self.pair, self.role = np.append(pair[order], -1), np.append(role[order], -1)
+        self.filler = np.append(pairs.others[pair[order]], -1)
+        self.chance = np.append(chance[order], np.float32(1))
+        self.edge_triggers = trigger[order]
+
+        triggers, members = self._enumerate(grammar)
+        fillers = np.sort(self.filler[members], axis=1)
+        distinct = ~((fillers[:, 1:] == fillers[:, :-1]) & (fillers[:, 1:] >= 0)).any(axis=1)
+        triggers, members = triggers[distinct], members[distinct]
+        promise = (self.chance[members] + np.where(members >= 0, 1 - LIKELY, 0)).prod(axis=1)
+        kept = _among_best(triggers, promise, MAX_FRAMES)
+        lost = ~kept & (self.chance[members].min(axis=1) >= LIKELY)
+        self.triggers, self.members = triggers[kept], members[kept]
+        self.truncated = np.concatenate([self.mentions.out_of_reach(), overflowing, triggers[lost]])
+
+    def arguments(self, frames: Indices) -> list[tuple[tuple[int, int], ...]]:
+        """The roles of these frames, each with the mention that fills it."""
+        edges = list(zip(self.role.tolist(), self.filler.tolist(), strict=True))
+        return [tuple(edges[edge] for edge in row if edge >= 0) for row in self.members[frames].tolist()]
+
+    def _enumerate(self, grammar: Grammar) -> tuple[Indices, Indices]:
+        numbers = {role: number for number, role in enumerate(grammar.roles)}
+        types = self.mentions.types
+        shapes = [
+            tuple(tuple(map(numbers.__getitem__, shape)) for shape in grammar.shapes.get(type, []))
+            for type in types.values
+        ]
+        triggers = np.flatnonzero(self.mentions.is_trigger)
+        starts, stops = (np.searchsorted(self.edge_triggers, triggers, side) for side in ("left", "right"))
+        roles = self.role.tolist()
+        choices = [
+            _choices(shapes[code], tuple(roles[start:stop]))
+            for code, start, stop in zip(types.codes[triggers].tolist(), starts, stops, strict=True)
+        ]
+        counts = [len(of_trigger) for of_trigger in choices]
+        members = np.concatenate([np.empty((0, MAX_ARGUMENTS), np.int64), *choices])
+        return np.repeat(triggers, counts), np.where(
+            members < 0, -1, members + np.repeat(starts, counts)[:, None]
+        )
+
+
+@lru_cache(maxsize=4096)
+def _choices(shapes: tuple[tuple[int, ...], ...], roles: tuple[int, ...]) -> Indices:
+    """Every choice among edges of these roles that has one of the shapes."""
+    rows = []
+    for shape in shapes:
+        ways = [
+            combinations([place for place, other in enumerate(roles) if other == role], shape.count(role))
+            for role in sorted(set(shape))
+        ]
+        rows += [[*chain(*way), *[-1] * (MAX_ARGUMENTS - len(shape))] for way in product(*ways)]
+    return np.array(rows, np.int64).reshape(-1, MAX_ARGUMENTS)
+
+
+def _among_best(groups: Indices, values: Floats, count: int) -> NDArray[np.bool_]:
+    order = np.lexsort((-values, groups))
+    best = np.empty(len(groups), bool)
+    best[order] = number_within(groups[order]) < count
+    return best

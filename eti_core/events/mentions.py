@@ -1,0 +1,94 @@
+"""Entities and triggers as one list, and the pairs of them that may be joined by a role."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from eti_core.corpora.standoff import Mention
+from eti_core.parses import Indices, Parses
+from eti_core.strings import Strings
+
+# A trigger is paired with this many mentions on each side at most, so work grows only as fast as the text.
+REACH = 24
+
+
+@dataclass(frozen=True, eq=False)
+class Mentions:
+    """The entities and triggers of a batch, in the order of the text."""
+
+    parses: Parses
+    first: Indices
+    end: Indices
+    types: Strings
+    is_trigger: NDArray[np.bool_]
+    # Each one's `entity_id` or `trigger_id`.
+    ids: Indices
+    # A trigger's confidence, and 1 for an entity.
+    confidence: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, parses: Parses, triggers: pa.Table) -> Self:
+        entities = parses.entities
+        first, end = np.hstack([parses.entity_tokens, parses.locate_rows(triggers)])
+        types = np.array(entities["type"].to_pylist() + triggers["type"].to_pylist(), str)
+        ids = np.concatenate([entities["entity_id"], triggers["trigger_id"]]).astype(np.int64)
+        confidence = np.concatenate([np.ones(len(entities)), triggers["confidence"]]).astype(np.float32)
+        is_trigger = np.arange(len(ids)) >= len(entities)
+        order = np.lexsort((types, end, first))
+        types = Strings.encode(types[order].tolist())
+        return cls(parses, first[order], end[order], types, is_trigger[order], ids[order], confidence[order])
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    @cached_property
+    def sentence_rows(self) -> Indices:
+        return self.parses.sentence_rows[self.first]
+
+    @cached_property
+    def pmids(self) -> Indices:
+        return self.parses.pmids[self.first]
+
+    @cached_property
+    def heads(self) -> Indices:
+        """The last token of each mention that depends on none within it."""
+        owners, tokens = ranges(self.first, self.end)
+        above = self.parses.heads[tokens]
+        leaves = (above < self.first[owners]) | (above >= self.end[owners])
+        heads = self.first.copy()
+        np.maximum.at(heads, owners[leaves], tokens[leaves])
+        return heads
+
+    @cached_property
+    def spans(self) -> list[Mention]:
+        columns = self.parses.starts[self.first].tolist(), self.parses.ends[self.end - 1].tolist()
+        return list(map(Mention, *columns, self.types.tolist()))
+
+    @cached_property
+    def _sentence_bounds(self) -> tuple[Indices, Indices]:
+        rows = self.sentence_rows
+        return np.searchsorted(rows, rows), np.searchsorted(rows, rows, side="right")
+
+    def pairs(self) -> tuple[Indices, Indices]:
+        """Each trigger, with each other mention of its sentence that is within reach."""
+        triggers = np.flatnonzero(self.is_trigger)
+        start, stop = (bound[triggers] for bound in self._sentence_bounds)
+        owners, others = ranges(np.maximum(start, triggers - REACH), np.minimum(stop, triggers + REACH + 1))
+        distinct = triggers[owners] != others
+        return triggers[owners][distinct], others[distinct]
+
+    def out_of_reach(self) -> Indices:
+        """The triggers that `pairs` does not pair with every mention of their sentence."""
+        places, (start, stop) = np.arange(len(self)), self._sentence_bounds
+        return np.flatnonzero(self.is_trigger & ((places - start > REACH) | (stop - 1 - places > REACH)))
+
+
+def ranges(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
+    """Every number of every range, after the place of its range."""
+    lengths = np.maximum(stops - starts, 0)
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]

@@ -1,0 +1,103 @@
+"""The trained event model: edges, then frames, then whole events and their modifications."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from eti_core.bundle import FEATURE_VERSIONS, Bundle
+from eti_core.corpora.event_lines import MODIFICATIONS
+from eti_core.embeddings.vectors import Embeddings
+from eti_core.events.assembly import Assembly, Candidate, assemble
+from eti_core.events.context import Context
+from eti_core.events.found import Found
+from eti_core.events.frame_features import frame_inputs
+from eti_core.events.frames import Frames
+from eti_core.events.grammar import Grammar
+from eti_core.events.mentions import Mentions
+from eti_core.events.modifications import modification_inputs
+from eti_core.events.network import Floats, Network, probability
+from eti_core.events.pairs import Pairs
+from eti_core.events.tables import event_tables
+from eti_core.parses import Parses
+from eti_core.triggers.kernels import Vectors
+
+MODEL = "events"
+FEATURE_VERSION = FEATURE_VERSIONS[MODEL]
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A logistic curve from an event's evidence to its confidence, and the confidence that it needs."""
+
+    slopes: list[float]
+    intercept: float
+    threshold: float
+    # The probability that each modification needs. One that the corpus lacks is absent.
+    modifications: dict[str, float]
+
+    def confidence(self, assembly: Assembly) -> Floats:
+        return expit(assembly.evidence() @ self.slopes + self.intercept).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class EventModel:
+    grammar: Grammar
+    decision: Decision
+    # `edges`, `frames`, and one for each modification.
+    networks: dict[str, Network]
+    vectors: Vectors
+
+    @classmethod
+    def load(cls, bundle: Bundle, vectors: Vectors | None = None) -> Self:
+        """`vectors` spares loading the bundle's embeddings a second time."""
+        folder = bundle.folder(MODEL, FEATURE_VERSION)
+        stored = json.loads((folder / "model.json").read_bytes())
+        networks = {}
+        for name in stored["networks"]:
+            with np.load(folder / f"{name.lower()}.npz", allow_pickle=False) as arrays:
+                networks[name] = Network(dict(arrays))
+        grammar, decision = Grammar(**stored["grammar"]), Decision(**stored["decision"])
+        return cls(grammar, decision, networks, vectors or Embeddings.load(bundle))
+
+    def save(self, folder: Path) -> None:
+        stored = {
+            "grammar": asdict(self.grammar),
+            "decision": asdict(self.decision),
+            "networks": [*self.networks],
+        }
+        (folder / "model.json").write_text(json.dumps(stored))
+        for name, network in self.networks.items():
+            np.savez_compressed(folder / f"{name.lower()}.npz", **network.weights)
+
+    def predict(self, parses: Parses, triggers: pa.Table) -> tuple[pa.Table, pa.Table]:
+        """The `events` and `arguments` tables."""
+        context = Context(Mentions.of(parses, triggers), self.vectors)
+        pairs = Pairs(context, self.grammar)
+        frames = Frames(
+            pairs, pairs.probabilities(self.networks["edges"].scores(pairs.inputs())), self.grammar
+        )
+        assembly = assemble(frames, probability(self.networks["frames"].scores(frame_inputs(frames))))
+        confidence = self.decision.confidence(assembly)
+        kept = assembly.closed(confidence >= self.decision.threshold)
+        events = assembly.only(kept)
+        flags = self.modifications(context, events)
+        return event_tables(
+            Found(context.mentions, self.grammar.roles, events, confidence[kept], flags, assembly.truncated)
+        )
+
+    def modifications(self, context: Context, events: Sequence[Candidate]) -> NDArray[np.bool_]:
+        """Whether each event is negated, and whether it is speculated."""
+        inputs, flags = (
+            modification_inputs(context, events),
+            np.zeros((len(events), len(MODIFICATIONS)), bool),
+        )
+        for name, threshold in self.decision.modifications.items():
+            flags[:, MODIFICATIONS.index(name)] = probability(self.networks[name].scores(inputs)) >= threshold
+        return flags

@@ -1,0 +1,71 @@
+"""The one kind of classifier that events use: one hidden layer over hashed features and real numbers."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from scipy.special import expit
+
+from eti_core.hashing import Hashes
+from eti_core.parses import Indices
+
+BITS = 22
+Floats = NDArray[np.float32]
+# A hash for every row, or the rows that have a feature and its hash for each.
+Feature = Hashes | tuple[Indices, Hashes]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """A row for each example."""
+
+    hashed: sparse.coo_array
+    numbers: Floats
+
+    @classmethod
+    def of(cls, features: Iterable[Feature], numbers: Sequence[np.ndarray]) -> Self:
+        """Features of which a row has any number count for half as much as those of which it has one."""
+        every = np.arange(len(numbers[0]), dtype=np.int32)
+        rows, columns, values = [], [], []
+        for feature in features:
+            owners, hashes = feature if isinstance(feature, tuple) else (every, feature)
+            rows.append(owners.astype(np.int32, copy=False))
+            columns.append((hashes >> np.uint64(64 - BITS)).astype(np.int32))
+            values.append(np.full(len(owners), 1 if owners is every else 0.5, np.float32))
+        cells = np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))
+        hashed = sparse.coo_array(cells, shape=(len(every), 2**BITS))
+        return cls(hashed, np.column_stack(numbers).astype(np.float32, copy=False))
+
+
+@dataclass(frozen=True)
+class Network:
+    # `table` has a row of bytes for each hash in `features`, which are multiples of that row's `scale`.
+    weights: dict[str, np.ndarray]
+
+    def scores(self, inputs: Inputs) -> Floats:
+        weights, hashed = self.weights, inputs.hashed
+        cells = hashed.data, (hashed.row, self._rows[hashed.col])
+        hidden = sparse.coo_array(cells, shape=(hashed.shape[0], len(self._table))) @ self._table
+        hidden = hidden.reshape(-1, self._table.shape[1]) + inputs.numbers @ weights["numbers"]
+        return np.maximum(hidden + weights["hidden.bias"], 0) @ weights["output"] + weights["output.bias"]
+
+    @cached_property
+    def _table(self) -> Floats:
+        """With a last row of zeros, for features that training did not meet."""
+        return np.pad(self.weights["table"] * self.weights["scale"][:, None], ((0, 1), (0, 0)))
+
+    @cached_property
+    def _rows(self) -> NDArray[np.int32]:
+        features = self.weights["features"]
+        rows = np.full(2**BITS, len(features), np.int32)
+        rows[features] = np.arange(len(features))
+        return rows
+
+
+def probability(scores: Floats) -> Floats:
+    """Of the second of two classes."""
+    return expit(scores[:, 1] - scores[:, 0])
