@@ -1,25 +1,15 @@
 """Commands that read a warehouse. They need neither Spark nor the lock."""
 
-import csv
-import sys
-from collections.abc import Callable, Iterator
 from enum import StrEnum
-from types import SimpleNamespace
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
 from jobs.cli.warehouse_options import WarehouseArgument
 
-if TYPE_CHECKING:
-    from duckdb import DuckDBPyRelation
-
 app = typer.Typer()
 
-TABLE_ROWS = 1000
-VISIBLE = {code: 0x2400 + code for code in range(32) if chr(code) not in "\n\t"}
-"""A terminal would obey control characters in an abstract, so they are shown as their symbols."""
-FORMULA_STARTS = ("=", "+", "-", "@")
+QUERY_HELP = "In DuckDB's SQL. Every table is there by name. Without it, a prompt reads statements."
 
 
 class Format(StrEnum):
@@ -32,18 +22,32 @@ class Format(StrEnum):
 @app.command()
 def sql(
     warehouse: WarehouseArgument,
-    query: Annotated[
-        str, typer.Argument(metavar="QUERY", help="In DuckDB's SQL. Every table is there by name.")
-    ],
-    format: Annotated[Format, typer.Option(help="How to print the result.")] = Format.table,
+    query: Annotated[str | None, typer.Argument(metavar="[QUERY]", help=QUERY_HELP)] = None,
+    format: Annotated[
+        Format, typer.Option(help="How to print the result. A spreadsheet's CSV keeps text from being run.")
+    ] = Format.table,
 ) -> None:
-    """Query a warehouse."""
-    from etl.sql import connect
+    """Query a warehouse, without changing it."""
+    from etl.sql.session import open_session
     from etl.warehouse.snapshot import Warehouse
+    from jobs.cli.prompt import answer, read_statements
+    from jobs.cli.rows import PRINTERS
 
-    with connect(Warehouse.open(warehouse)) as connection:
-        if (result := connection.sql(query)) is not None:
-            PRINTERS[format](result)
+    with open_session(Warehouse.open(warehouse)) as session:
+        if query is None:
+            read_statements(session, PRINTERS[format])
+        else:
+            answer(session, query, PRINTERS[format])
+
+
+@app.command()
+def ddl(
+    warehouse: Annotated[str, typer.Argument(metavar="WAREHOUSE", help="An s3:// prefix. It is not opened.")],
+) -> None:
+    """Print the statements that declare a warehouse's tables to Athena."""
+    from etl.sql.athena import athena_ddl
+
+    print(*athena_ddl(warehouse), sep="\n\n")
 
 
 @app.command()
@@ -61,75 +65,3 @@ def status(
         print(found.model_dump_json(indent=2))
     else:
         print_status(found)
-
-
-def _rows(result: "DuckDBPyRelation") -> Iterator[tuple[Any, ...]]:
-    from pyarrow import RecordBatchReader
-
-    for batch in RecordBatchReader.from_stream(result):
-        yield from zip(*(column.to_pylist() for column in batch.columns), strict=True)
-
-
-def _as_text(result: "DuckDBPyRelation") -> "DuckDBPyRelation":
-    return result.project("COLUMNS(*)::VARCHAR")
-
-
-def _print_table(result: "DuckDBPyRelation") -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
-    rows = _as_text(result).limit(TABLE_ROWS + 1).fetchall()
-    table = Table(
-        *(Column(Text(name), overflow="fold") for name in result.columns),
-        box=box.SIMPLE_HEAD,
-        show_edge=False,
-        pad_edge=False,
-    )
-    for row in rows[:TABLE_ROWS]:
-        table.add_row(
-            *(Text("NULL", "dim") if cell is None else Text(cell.translate(VISIBLE)) for cell in row)
-        )
-    # In a pipe there is no width to fit, and a row should stay on one line.
-    Console(width=None if sys.stdout.isatty() else 1_000_000).print(table)
-    if len(rows) > TABLE_ROWS:
-        print(f"These are the first {TABLE_ROWS:,} rows. --format csv prints them all.", file=sys.stderr)
-
-
-def _print_csv(result: "DuckDBPyRelation") -> None:
-    # The csv module quotes a carriage return only if its lines end in one, and shell tools want them not to.
-    writer = csv.writer(SimpleNamespace(write=lambda line: print(line.removesuffix("\r\n"))))
-    writer.writerow(result.columns)
-    writer.writerows(_rows(_as_text(result)))
-
-
-def _print_spreadsheet(result: "DuckDBPyRelation") -> None:
-    """CSV for Excel and its like, which run a cell that looks like a formula and guess at the encoding."""
-
-    def as_text(cell: str | None) -> str | None:
-        return f"'{cell}" if cell and cell.lstrip().startswith(FORMULA_STARTS) else cell
-
-    is_number = [kind.id.endswith(("int", "integer", "float", "double", "decimal")) for kind in result.types]
-    sys.stdout.write("\N{BYTE ORDER MARK}")
-    writer = csv.writer(sys.stdout)
-    writer.writerow(map(as_text, result.columns))
-    for row in _rows(_as_text(result)):
-        writer.writerow(
-            cell if number else as_text(cell) for cell, number in zip(row, is_number, strict=True)
-        )
-
-
-def _print_json(result: "DuckDBPyRelation") -> None:
-    print("[", end="")
-    for number, (row,) in enumerate(_rows(result.set_alias("eti_row").project("to_json(eti_row)"))):
-        print(",\n" if number else "", row, sep="", end="")
-    print("]")
-
-
-PRINTERS: dict[Format, Callable[["DuckDBPyRelation"], None]] = {
-    Format.table: _print_table,
-    Format.csv: _print_csv,
-    Format.json: _print_json,
-    Format.spreadsheet: _print_spreadsheet,
-}

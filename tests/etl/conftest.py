@@ -6,7 +6,7 @@ import pytest
 
 from etl.feed import mirror
 from etl.spark import spark_session
-from tests.etl import servers
+from tests.etl import findings, servers
 from tests.etl.builders import Site, toy_bundle
 
 
@@ -30,6 +30,13 @@ def toy_models(tmp_path_factory):
 @pytest.fixture
 def site(tmp_path, toy_models):
     return Site(tmp_path / "my warehouse", toy_models)
+
+
+@pytest.fixture(scope="session")
+def annotated(tmp_path_factory, toy_models):
+    """The folder of a warehouse in which every table has rows."""
+    folder = tmp_path_factory.mktemp("annotated")
+    return findings.load(Site(folder / "warehouse", toy_models), folder).location
 
 
 @pytest.fixture

@@ -1,6 +1,9 @@
 import csv
 import json
-from io import StringIO
+import os
+import pty
+import sys
+from io import BytesIO, StringIO, TextIOWrapper
 
 import pytest
 
@@ -59,6 +62,35 @@ def test_a_table_shows_markup_and_control_characters_without_obeying_them(eti, w
     assert "-80 °C ␛[2J" in printed
 
 
+def test_names_and_errors_do_not_reach_the_terminal_as_commands(eti, warehouse):
+    assert eti("sql", warehouse, 'SELECT chr(155) AS "\x1b[2J"').split()[::2] == ["␛[2J", "\ufffd"]
+    assert "␛[2J" in eti("sql", warehouse, "SELECT title::int FROM documents WHERE pmid = 21", status=1)
+
+
+def test_a_script_prints_each_result_and_stops_at_an_error(run_eti, warehouse, monkeypatch):
+    def run(script):
+        monkeypatch.setattr(sys, "stdin", TextIOWrapper(BytesIO(script)))
+        return run_eti("sql", warehouse, "--format", "csv")
+
+    script = "\ufeff-- Saved on Windows\r\nCREATE TABLE t AS SELECT 'α;' AS a;\r\nFROM t;\r\nSELECT 2 AS b"
+    assert run(script.encode()) == (0, "a\nα;\nb\n2\n", "")
+    status, out, err = run(b"SELECT 1 AS a; FROM typo; SELECT 2")
+    assert (status, out, err.count("\n")) == (1, "a\n1\n", 1)
+    assert "not in UTF-8" in run("SELECT 'é'".encode("latin-1"))[2]
+
+
+def test_the_prompt_takes_statements_of_several_lines_and_outlives_an_error(run_eti, warehouse, monkeypatch):
+    keyboard, terminal = pty.openpty()
+    os.write(
+        keyboard, b"help\nSELEC 1;\n\nSELECT count(*) AS n -- of all;\nFROM documents;\nexit;\nSELECT 4;\n"
+    )
+    with os.fdopen(keyboard), os.fdopen(terminal) as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        status, out, err = run_eti("sql", warehouse, "--format", "csv")
+    assert (status, out) == (0, "n\n3\n")
+    assert (err.count("Tables: documents"), err.count("syntax error"), err.count("...> ")) == (2, 1, 1)
+
+
 def test_a_long_table_says_that_it_is_cut(run_eti, warehouse):
     assert "the first 1,000 rows" in run_eti("sql", warehouse, "FROM range(1001)")[2]
 
@@ -84,7 +116,18 @@ def test_bad_sql_is_one_line(eti, warehouse, query, message, format):
     assert message in line
 
 
-@pytest.mark.parametrize("command", [["sql", "SELECT 1"], ["status"], ["parse"], ["extract"]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["sql", "SELECT 1"],
+        ["sql"],
+        ["show", "1"],
+        ["report", "--html", "a.html"],
+        ["status"],
+        ["parse"],
+        ["extract"],
+    ],
+)
 def test_a_wrong_path_is_one_line_and_leaves_nothing(eti, tmp_path, command):
     assert "There is no warehouse at" in eti(command[0], str(tmp_path / "typo"), *command[1:], status=1)
     assert not any(tmp_path.iterdir())

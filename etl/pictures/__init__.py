@@ -1,0 +1,1 @@
+"""Abstracts and overviews, for a terminal or a browser."""

@@ -1,0 +1,61 @@
+"""Self-contained HTML pages."""
+
+import errno
+import os
+from dataclasses import asdict
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from eti_core.errors import EtiError
+from etl.errors import one_line
+from etl.pictures import labels
+from etl.pictures.citation import Citation
+from etl.pictures.findings import Findings
+from etl.pictures.overview import Overview
+from etl.pictures.passages import SIDES, marks_of, passages_of
+from etl.storage import Storage
+from etl.visible import visible
+
+TEMPLATES = Environment(
+    loader=PackageLoader("etl.pictures"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: (
+        visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    ),
+)
+TEMPLATES.globals["labels"] = labels
+TEMPLATES.filters["number"] = "{:,}".format
+
+
+def abstract_page(citation: Citation) -> str:
+    findings = Findings(citation)
+    mentions = [mark for mark in marks_of(citation) if mark.style not in SIDES]
+    drawing = {
+        "marks": [
+            {key: getattr(mark, key) for key in ("id", "style", "label", "doubts")} for mark in mentions
+        ],
+        "arcs": [asdict(arc) for arc in findings.arcs()],
+    }
+    return TEMPLATES.get_template("abstract.html").render(
+        citation=citation, passages=passages_of(citation), findings=findings, drawing=drawing
+    )
+
+
+def overview_page(overview: Overview) -> str:
+    return TEMPLATES.get_template("overview.html").render(vars(overview))
+
+
+def save(page: str, location: str) -> None:
+    """To a file or an `s3://` URL."""
+    try:
+        Storage.at(location).write("", page.encode())
+    except OSError as error:
+        number = (
+            errno.ENOTDIR if isinstance(error, FileExistsError) else error.errno
+        )  # From making its folder.
+        cause = os.strerror(number) if number else one_line(error)
+        raise EtiError(f"Cannot write '{location}': {cause}. Choose another file.") from error

@@ -1,0 +1,5 @@
+"""SQL over a warehouse."""
+
+from etl.sql.session import connect
+
+__all__ = ["connect"]
