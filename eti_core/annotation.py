@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from eti_core.bundle import Bundle
 from eti_core.connectives.model import ConnectiveModel
 from eti_core.corpora.conllu import format_conllu
@@ -13,9 +16,12 @@ from eti_core.corpora.standoff import (
     format_standoff,
     mention_table,
     mentions_by_document,
+    with_events,
 )
+from eti_core.events.model import EventModel
 from eti_core.parses import Parses
 from eti_core.parsing.parser import Parser
+from eti_core.senses.model import SenseModel
 from eti_core.triggers.model import TriggerModel
 
 Files = dict[str, str]
@@ -40,34 +46,53 @@ class Annotator:
     def mentions(self, texts: Sequence[AnnotatedText], triggers: bool = True) -> list[AnnotatedText]:
         """The same texts with the triggers that are found, and the entities that they were found with."""
         parses = self.parse(texts)
-        entities = (
-            [t.entities for t in texts]
-            if self._gold_entities
-            else mentions_by_document(parses.entities, len(texts))
+        return self._with_mentions(
+            texts, parses, self._triggers.predict(parses) if triggers else pa.table({})
         )
-        found = (
-            mentions_by_document(self._triggers.predict(parses), len(texts))
-            if triggers
-            else [[] for _ in texts]
+
+    def events(self, texts: Sequence[AnnotatedText], parses: Parses) -> list[AnnotatedText]:
+        """As `mentions`, with the events as well."""
+        triggers = self._triggers.predict(parses)
+        return with_events(
+            self._with_mentions(texts, parses, triggers), *self._events.predict(parses, triggers)
         )
-        return [
-            AnnotatedText(text.name, text.text, *mentions)
-            for text, *mentions in zip(texts, entities, found, strict=True)
-        ]
 
     def standoff(self, texts: Sequence[AnnotatedText]) -> Files:
-        return format_standoff(self.mentions(texts))
+        has_events = self._bundle.has("events")
+        return format_standoff(self.events(texts, self.parse(texts)) if has_events else self.mentions(texts))
 
     def pipe(self, texts: Sequence[AnnotatedText]) -> Files:
         parses = self.parse(texts)
+        connectives = self._connectives.predict(parses)
+        if self._senses:
+            connectives = self._senses.fill(parses, connectives)
         return {
-            f"{text.name}.pipe": format_pipe(self._connectives.predict(parses.select([n])))
+            f"{text.name}.pipe": format_pipe(connectives.filter(pc.field("pmid") == n))
             for n, text in enumerate(texts)
         }
 
     def conllu(self, texts: Sequence[AnnotatedText]) -> Files:
         parses = self.parse(texts)
         return {f"{text.name}.conllu": format_conllu(parses.select([n])) for n, text in enumerate(texts)}
+
+    def _with_mentions(
+        self, texts: Sequence[AnnotatedText], parses: Parses, triggers: pa.Table
+    ) -> list[AnnotatedText]:
+        entities = (
+            [sorted(text.entities) for text in texts]
+            if self._gold_entities
+            else mentions_by_document(parses.entities, len(texts))
+        )
+        return [
+            AnnotatedText(text.name, text.text, *mentions)
+            for text, *mentions in zip(
+                texts, entities, mentions_by_document(triggers, len(texts)), strict=True
+            )
+        ]
+
+    @cached_property
+    def _events(self) -> EventModel:
+        return EventModel.load(self._bundle, self._triggers.vectors)
 
     @cached_property
     def _triggers(self) -> TriggerModel:
@@ -76,3 +101,7 @@ class Annotator:
     @cached_property
     def _connectives(self) -> ConnectiveModel:
         return ConnectiveModel.load(self._bundle)
+
+    @cached_property
+    def _senses(self) -> SenseModel | None:
+        return SenseModel.load(self._bundle) if self._bundle.has("senses") else None

@@ -7,7 +7,12 @@ import pyarrow as pa
 
 from eti_core.bundle import Bundle
 from eti_core.connectives.model import ConnectiveModel
+from eti_core.event_links import link_events
+from eti_core.events.model import EventModel
+from eti_core.events.tables import ARGUMENTS, EVENTS
 from eti_core.parses import Parses
+from eti_core.relations import flatten_regulations
+from eti_core.senses.model import SenseModel
 from eti_core.triggers.model import TriggerModel
 
 
@@ -15,11 +20,34 @@ from eti_core.triggers.model import TriggerModel
 class Extractor:
     triggers: TriggerModel
     connectives: ConnectiveModel
+    events: EventModel | None = None
+    senses: SenseModel | None = None
 
     @classmethod
     def load(cls, bundle: Bundle) -> Self:
-        return cls(TriggerModel.load(bundle), ConnectiveModel.load(bundle))
+        triggers = TriggerModel.load(bundle)
+        return cls(
+            triggers,
+            ConnectiveModel.load(bundle),
+            EventModel.load(bundle, triggers.vectors) if bundle.has("events") else None,
+            SenseModel.load(bundle) if bundle.has("senses") else None,
+        )
 
     def extract(self, parses: Parses) -> dict[str, pa.Table]:
         """The rows of each table, by its name in the warehouse."""
-        return {"triggers": self.triggers.predict(parses), "connectives": self.connectives.predict(parses)}
+        triggers, connectives = self.triggers.predict(parses), self.connectives.predict(parses)
+        if self.senses:
+            connectives = self.senses.fill(parses, connectives)
+        events, arguments = (
+            self.events.predict(parses, triggers)
+            if self.events
+            else (EVENTS.empty_table(), ARGUMENTS.empty_table())
+        )
+        return {
+            "triggers": triggers,
+            "events": events,
+            "arguments": arguments,
+            "relations": flatten_regulations(parses, triggers, events, arguments),
+            "connectives": connectives,
+            "event_links": link_events(parses, connectives, triggers, events, arguments),
+        }

@@ -1,5 +1,6 @@
 """Text in, tables out, in one process."""
 
+import warnings
 from collections.abc import Iterable
 
 import pyarrow as pa
@@ -13,11 +14,13 @@ from eti_core.parsing.parser import DOCUMENTS_PER_BATCH, Parser
 
 class Pipeline:
     def __init__(self, bundle: Bundle) -> None:
+        for notice in bundle.notices():
+            warnings.warn(notice, stacklevel=3)
         self._extractor = Extractor.load(bundle)
         self._parser = Parser.load(bundle)
 
     def annotate(self, texts: str | Iterable[str]) -> dict[str, pa.Table]:
-        """The tables `sentences`, `entities`, `triggers` and `connectives`, by name.
+        """The tables that the parse and extract stages fill, by name.
 
         A row's `pmid` is the place of its text in `texts`, from 0, and its offsets count that text's
         characters. Later releases may add tables and columns.

@@ -34,8 +34,8 @@ class Grammar:
         for event in events:
             if len(event.arguments) <= MAX_ARGUMENTS:
                 counts[event.trigger.type][event.shape] += 1
-                for role, mention, is_event in event.edges():
-                    fillers[event.trigger.type][role].add(AN_EVENT if is_event else mention.type)
+            for role, mention, is_event in event.edges():
+                fillers[event.trigger.type][role].add(AN_EVENT if is_event else mention.type)
         return cls(
             roles=sorted({role for roles in fillers.values() for role in roles}),
             shapes={

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Self
 
 import numpy as np
@@ -68,8 +69,8 @@ def fit(examples: Examples, settings: NetworkSettings) -> Network:
     features = _frequent_features(examples, settings)
     hashed, count = examples.hashed[:, features], len(examples.classes)
     random = np.random.default_rng(settings.seed)
-    batches = -(-count // settings.batch_size)
-    epochs = max(settings.epochs, -(-settings.min_steps // batches)) if count else 0
+    batches = ceil(count / settings.batch_size)
+    epochs = max(settings.epochs, ceil(settings.min_steps / batches)) if count else 0
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(settings.seed)
         table = nn.Parameter(torch.zeros(len(features), settings.width))

@@ -1,4 +1,4 @@
-"""Extract: stored parses in, triggers and connectives out."""
+"""Extract: stored parses in, and triggers, events and connectives out."""
 
 import pyarrow as pa
 

@@ -1,5 +1,6 @@
 """`eti annotate`: text files in, annotation files out, without Spark."""
 
+import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -42,7 +43,10 @@ def annotate(
     if gold_entities and (lacking := [path for path in paths if not path.with_suffix(".a1").exists()]):
         raise EtiError(f"--gold-entities needs a .a1 file beside each text, and {lacking[0]} has none")
 
-    annotator = Annotator(Bundle.open(models), gold_entities)
+    bundle = Bundle.open(models)
+    for notice in bundle.notices():
+        print(notice, file=sys.stderr)
+    annotator = Annotator(bundle, gold_entities)
     run = {Format.STANDOFF: annotator.standoff, Format.PIPE: annotator.pipe, Format.CONLLU: annotator.conllu}[
         format
     ]

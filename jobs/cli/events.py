@@ -1,0 +1,100 @@
+"""Commands that train and evaluate the event model."""
+
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from eti_core.bundle import Bundle
+from eti_core.corpora.sources import identify
+from eti_core.errors import EtiError
+from jobs.cli.annotate import check_output_folder, write_files
+from jobs.cli.options import (
+    BundleOut,
+    Corpora,
+    Corpus,
+    Models,
+    Predictions,
+    Record,
+    report_scores,
+    report_trained,
+    require_torch,
+)
+
+Related = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--related",
+        metavar="DIR",
+        exists=True,
+        file_okay=False,
+        help="A corpus with other types, which shares some texts with --corpus. Can be repeated.",
+    ),
+]
+
+
+def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Related = None) -> None:
+    """Train the event model on BioNLP standoff corpora, for the bundle's trigger model."""
+    require_torch("the event model")
+    from eti_core.corpora.related import borrow
+    from eti_core.corpora.standoff import read_corpus
+    from eti_core.events.held_out import held_out_views
+    from eti_core.events.model import FEATURE_VERSION, MODEL
+    from eti_core.events.training import EventSettings, TrainingCorpus, train_events
+    from eti_core.parsing.parser import Parser
+    from eti_core.triggers.model import TriggerModel
+
+    texts = [text for corpus in corpora for text in read_corpus(corpus)]
+    borrowed = [text for corpus in related or [] for text in borrow(texts, read_corpus(corpus))]
+    corpus = TrainingCorpus.of(texts, borrowed)
+    bundle, settings = Bundle.for_training(out, models), EventSettings()
+    triggers = TriggerModel.load(bundle)
+    corpus.check_trigger_types(triggers.lexicon.types)
+
+    print("Finding entities and triggers out of fold…", file=sys.stderr)
+    views = held_out_views(Parser.load(bundle), triggers, [*texts, *borrowed])
+    print("Training the event model…", file=sys.stderr)
+    model, scores = train_events(corpus, views, triggers.vectors, settings)
+    bundle = bundle.with_model(
+        MODEL,
+        model.save,
+        feature_version=FEATURE_VERSION,
+        depends_on=["parser", "embeddings", "triggers"],
+        labels=list(model.grammar.shapes),
+        training_data=[identify(corpus) for corpus in [*corpora, *(related or [])]],
+        details={"roles": model.grammar.roles, "cross_validation": scores, "settings": asdict(settings)},
+    )
+    report_trained(bundle, MODEL)
+
+
+def evaluate(
+    corpus: Corpus,
+    predictions: Predictions = None,
+    gold_entities: Annotated[
+        bool, typer.Option("--gold-entities/--own-entities", help="Whose entities the model is given.")
+    ] = True,
+    models: Models = None,
+    record: Record = False,
+) -> None:
+    """Score whole events on a BioNLP standoff corpus, and negation and speculation on its gold events."""
+    from eti_core.annotation import Annotator
+    from eti_core.corpora.standoff import format_standoff, read_corpus
+    from eti_core.events.gold import GoldText, score_modifications
+    from eti_core.events.model import MODEL, EventModel
+    from eti_core.events.scoring import score_events
+
+    check_output_folder(predictions, corpus)
+    texts, bundle = read_corpus(corpus), Bundle.open(models)
+    gold = [GoldText.of(text) for text in texts]
+    if not any(text.events for text in gold):
+        raise EtiError(f"{corpus} has no gold event to score against: does it have .a2 files?")
+    model, annotator = EventModel.load(bundle), Annotator(bundle, gold_entities)
+    parses = annotator.parse(texts)
+    found = annotator.events(texts, parses)
+    if predictions:
+        write_files(format_standoff(found), predictions)
+    scores = score_events(texts, found) | score_modifications(model, parses, gold)
+    measure = f"{identify(corpus).title}, {'gold' if gold_entities else 'own'} entities"
+    report_scores(scores, bundle if record else None, MODEL, measure)

@@ -1,0 +1,14 @@
+from eti_core.corpora.standoff import as_documents, mention_table, read_corpus
+from eti_core.events import held_out
+from tests.eti_core.events.toy import write
+
+
+def test_no_tagger_has_seen_the_text_that_it_tags(shipped_parser, tmp_path, monkeypatch):
+    monkeypatch.setattr(held_out, "EPOCHS", 500)
+    monkeypatch.setattr(held_out, "MAX_STEPS", 25)
+    for number, type in enumerate(["Odd", "Usual", "Usual"]):
+        write(tmp_path, number, f"We saw {{{type} actin}} there.")
+    texts = read_corpus(tmp_path)
+    gold = shipped_parser.parse(as_documents(texts)).with_entities(mention_table([t.entities for t in texts]))
+    first = held_out.held_out_entities(shipped_parser, texts, gold).entities.to_pylist()[0]
+    assert (first["pmid"], first["text"], first["type"]) == (0, "actin", "Usual")

@@ -1,0 +1,98 @@
+"""The commands for events, on a toy corpus with types and roles of its own."""
+
+import json
+import shutil
+
+import pytest
+
+import eti_core
+from eti_core.bundle import Bundle
+from jobs.cli import main
+from tests.eti_core.events.toy import write, write_corpus
+
+
+def train(corpus, out):
+    for model in ("triggers", "events"):
+        with pytest.raises(SystemExit, match=r"^0$"):
+            main(["train", model, "--corpus", str(corpus), "--out", str(out)])
+    return out
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    stuffs = [("actin", "starch"), ("fibrin", "wax"), ("keratin", "actin")]
+    return write_corpus(tmp_path_factory.mktemp("toy"), ["Abc1", "Def2", "Ghi3"], stuffs)
+
+
+@pytest.fixture(scope="module")
+def bundle(corpus, tmp_path_factory):
+    return train(corpus, tmp_path_factory.mktemp("bundle"))
+
+
+@pytest.fixture
+def unseen(tmp_path):
+    return write_corpus(tmp_path / "unseen", ["Xyz9"], [("collagen", "myosin")])
+
+
+def test_types_roles_and_shapes_are_learned_from_the_corpus(run_eti, bundle, unseen):
+    status, output, _ = run_eti("evaluate", "events", "--corpus", unseen, "--models", bundle, "--record")
+    scores = json.loads(output)
+    assert (status, scores["events"]) == (0, {"gold": 8, "precision": 100, "recall": 100, "f": 100})
+    assert {type: s["gold"] for type, s in scores["types"].items()} == {
+        "Join": 1,
+        "Making": 3,
+        "Rot": 1,
+        "Stop": 3,
+    }
+    assert (
+        scores["negation"] == scores["speculation"] == {"gold": 1, "precision": 100, "recall": 100, "f": 100}
+    )
+    assert Bundle.open(bundle).models["events"].scores == {"unseen, gold entities": scores}
+
+
+def test_annotate_writes_events_over_the_given_entities(run_eti, bundle, unseen, tmp_path):
+    out = tmp_path / "out"
+    assert run_eti("annotate", unseen, "--out", out, "--gold-entities", "--models", bundle)[0] == 0
+    assert (out / "0-negated.a2").read_text().splitlines() == [
+        "T2\tStop 14 19\tblock",
+        "T3\tRot 20 25\tdecay",
+        "E1\tStop:T2 Doer:T1 Target:E2",
+        "E2\tRot:T3",
+        "M1\tNegation E1",
+    ]
+    assert (out / "0-pair.a2").read_text().splitlines()[-1] == "E1\tJoin:T2 Part:T1 Part2:T3"
+
+
+def test_new_triggers_leave_the_events_out_until_they_are_trained_again(run_eti, corpus, unseen, tmp_path):
+    out = tmp_path / "bundle"
+    run_eti("train", "triggers", "--corpus", corpus, "--out", out)
+    status, _, error = run_eti("annotate", unseen, "--out", tmp_path / "out", "--models", out)
+    assert (status, "run `eti train events` again" in error) == (0, True)
+    assert [line[0] for line in (tmp_path / "out" / "0-negated.a2").read_text().splitlines()] == ["T", "T"]
+    with pytest.warns(UserWarning, match="eti train events"):
+        tables = eti_core.load(out).annotate("Xyz9 does not block decay.")
+    assert [len(tables[name]) for name in ("triggers", "events", "arguments", "relations")] == [2, 0, 0, 0]
+    status, _, error = run_eti("evaluate", "events", "--corpus", unseen, "--models", out)
+    assert (status, "is stale" in error) == (1, True)
+
+
+def test_a_corpus_needs_no_entities_arguments_or_modifications(run_eti, tmp_path):
+    for number, thing in enumerate(["wood", "fruit", "meat", "bread"] * 2):
+        write(tmp_path / "corpus", number, f"The {thing} shows <Rot decay> in summer.", "E1 Rot:T1")
+    bundle = train(tmp_path / "corpus", tmp_path / "bundle")
+    output = run_eti("evaluate", "events", "--corpus", tmp_path / "corpus", "--models", bundle)[1]
+    assert json.loads(output.splitlines()[-1])["events"]["f"] == 100
+
+
+def test_the_trigger_model_must_know_the_types(run_eti, corpus, tmp_path):
+    status, _, error = run_eti("train", "events", "--corpus", corpus, "--out", tmp_path / "bundle")
+    assert (status, "first run `eti train triggers`" in error, error.count("\n")) == (1, True, 1)
+
+
+@pytest.mark.parametrize("command", ["train", "evaluate"])
+@pytest.mark.parametrize(("lost", "message"), [("*.a2", "has no "), ("*.a1", "is its .a1 file there?")])
+def test_a_corpus_that_lacks_files_is_refused(run_eti, corpus, tmp_path, command, lost, message):
+    copy = shutil.copytree(corpus, tmp_path / "copy", ignore=shutil.ignore_patterns(lost))
+    out = ("--out", tmp_path / "bundle") if command == "train" else ()
+    status, _, error = run_eti(command, "events", "--corpus", copy, *out)
+    assert (status, message in error, error.count("\n")) == (1, True, 1)
