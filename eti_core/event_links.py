@@ -2,9 +2,11 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
+from numpy.typing import NDArray
 
 from eti_core.event_graph import rows_of
 from eti_core.parses import Parses
@@ -19,16 +21,26 @@ SCHEMA = pa.schema(
 )
 # A list on each side would otherwise give thousands of pairs. The most confident events are kept.
 MAX_EVENTS_PER_SIDE = 8
+SETTINGS = ("after", "before", "during", "follow", "following", "under", "upon")
+
+
+class _Event(NamedTuple):
+    pmid: int
+    start: int
+    confidence: float
+    id: int
+    aside_to: int
+    """Where the word starts to which the event is only an aside, or -1."""
 
 
 def link_events(
     parses: Parses, connectives: pa.Table, triggers: pa.Table, events: pa.Table, arguments: pa.Table
 ) -> pa.Table:
-    """The rows of `event_links`: each top-level event with its trigger in Arg1, paired with each in Arg2."""
+    """The rows of `event_links`: each top-level event that Arg1 states, paired with each that Arg2 does."""
     if "sense" not in connectives.column_names or not len(events):
         return SCHEMA.empty_table()
-    top_level = _top_level(triggers, events, arguments)
-    sides = (_events_within(connectives, column, top_level) for column in ("arg1_spans", "arg2_spans"))
+    top_level = _top_level(parses, triggers, events, arguments)
+    sides = (_stated_in(connectives, column, top_level) for column in ("arg1_spans", "arg2_spans"))
     links = [
         (row, first, second)
         for row, (firsts, seconds) in enumerate(zip(*sides, strict=True))
@@ -39,30 +51,51 @@ def link_events(
     return pa.table([*connectives.select(SCHEMA.names[:4]).take(rows).columns, *ids], schema=SCHEMA)
 
 
-def _top_level(
-    triggers: pa.Table, events: pa.Table, arguments: pa.Table
-) -> list[tuple[int, int, float, int]]:
-    """The pmid, trigger's start, confidence and id of each event that is no other's argument, in order."""
-    starts = {(pmid, id): start for pmid, id, start in rows_of(triggers, "pmid", "trigger_id", "start_char")}
+def _top_level(parses: Parses, triggers: pa.Table, events: pa.Table, arguments: pa.Table) -> list[_Event]:
+    """The events that are no other's argument, in order."""
+    places = zip(triggers["start_char"].to_pylist(), _asides(parses, triggers).tolist(), strict=True)
+    place_of = dict(zip(rows_of(triggers, "pmid", "trigger_id"), places, strict=True))
     nested = set(rows_of(arguments, "pmid", "argument_event_id"))
     return sorted(
-        (pmid, starts[pmid, trigger], confidence, id)
+        _Event(pmid, start, confidence, id, aside_to)
         for pmid, id, trigger, confidence in rows_of(events, "pmid", "event_id", "trigger_id", "confidence")
         if (pmid, id) not in nested
+        for start, aside_to in [place_of[pmid, trigger]]
     )
 
 
-def _events_within(
-    connectives: pa.Table, column: str, events: list[tuple[int, int, float, int]]
-) -> Iterator[list[int]]:
-    for pmid, spans in rows_of(connectives, "pmid", column):
+def _asides(parses: Parses, triggers: pa.Table) -> NDArray[np.int64]:
+    """For each trigger, the start of the word that the nearest modifier around it hangs from, or -1.
+
+    `Mice treated with LPS died` states a death, and only mentions a treatment.
+    """
+    role, heads = parses.dependencies.isin, parses.heads
+    in_entity = np.zeros(len(heads), bool)
+    in_entity[parses.entity_tokens[1] - 1] = True
+    follows_hyphen = np.append(parses.lemmas.isin("-"), False)[parses.neighbours(-1)]
+    is_aside = (
+        role("acl", "relcl", "appos", "parataxis")
+        | (role("advcl") & ~parses.tags.isin("VB"))
+        | (role("prep") & parses.lemmas.map(str.lower).isin(*SETTINGS))
+        # `Treated mice` and `VEGF-induced growth` name things, while `increased levels` reports a finding.
+        | (role("amod", "compound", "nmod") & (in_entity[heads] | follows_hyphen))
+    )
+    tokens = parses.locate_rows(triggers)[1] - 1
+    while (rising := ~is_aside[tokens] & (heads[tokens] >= 0)).any():
+        tokens = np.where(rising, heads[tokens], tokens)
+    return np.where(heads[tokens] < 0, -1, parses.starts[heads[tokens]])
+
+
+def _stated_in(connectives: pa.Table, column: str, events: list[_Event]) -> Iterator[list[int]]:
+    """The ids on one side of each connective. An aside counts only if it hangs from outside that side."""
+    for pmid, cell in rows_of(connectives, "pmid", column):
+        spans = [range(span["start_char"], span["end_char"]) for span in cell or ()]
         ranked = sorted(
-            (-confidence, id)
-            for span in spans or ()
-            for _, _, confidence, id in events[
-                bisect_left(events, (pmid, span["start_char"])) : bisect_left(
-                    events, (pmid, span["end_char"])
-                )
+            (-event.confidence, event.id)
+            for span in spans
+            for event in events[
+                bisect_left(events, (pmid, span.start)) : bisect_left(events, (pmid, span.stop))
             ]
+            if not any(event.aside_to in part for part in spans)
         )
         yield sorted(id for _, id in ranked[:MAX_EVENTS_PER_SIDE])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
+from eti_core.documents import Document
 from eti_core.parses import Parses
 from etl.schemas import ARGUMENTS, EVENTS, SENTENCES, TRIGGERS
 
@@ -23,8 +24,11 @@ def event(type, word, negated=False, speculated=False, confidence=0.5, **roles):
     return Event(type, word, roles, negated, speculated, confidence)
 
 
-def marked(text, *top_level, long_forms=None, pmid=7):
-    """The parses, triggers, events and arguments of one sentence. Inner events are numbered first."""
+def marked(text, *top_level, long_forms=None, parser=None, pmid=7):
+    """The parses, triggers, events and arguments of a text. Inner events are numbered first.
+
+    Without a parser, the text is one sentence of verbs, but for the nouns in `-ion`, with no syntax.
+    """
     tokens = list(re.finditer(r"\w+|\S", text))
     sentence = {
         "pmid": pmid,
@@ -36,6 +40,7 @@ def marked(text, *top_level, long_forms=None, pmid=7):
         "token_ends": [token.end() for token in tokens],
         "tags": ["NN" if token[0].endswith("ion") else "VB" for token in tokens],
         "heads": [-1] + [0] * (len(tokens) - 1),
+        "lemmas": [token[0].lower() for token in tokens],
         "dependencies": ["dep"] * len(tokens),
     }
     entities, triggers, events, arguments = {}, [], [], []
@@ -62,6 +67,8 @@ def marked(text, *top_level, long_forms=None, pmid=7):
     for row in arguments:
         row["entity_id"] = sorted(entities).index(row["start"]) if "start" in row else None
     parses = Parses(pa.Table.from_pylist([sentence], SENTENCES.schema))
+    if parser:
+        parses = Parses(parser.parse([Document(pmid, text)]).sentences)
     if entities:
         parses = parses.with_entities(pa.Table.from_pylist(list(entities.values())))
     tables = zip((triggers, events, arguments), (TRIGGERS, EVENTS, ARGUMENTS), strict=True)

@@ -52,6 +52,23 @@ def test_there_is_no_link_without_an_event_on_each_side(connectives):
     assert links(connectives, *TABLES) == []
 
 
+@pytest.mark.parametrize(
+    ("arg1", "aside"),
+    [
+        ("Cells that express tau died", "express"),
+        ("Cells treated with tau died", "treated"),
+        ("Cells died after treatment", "treatment"),
+    ],
+)
+def test_an_event_that_an_argument_only_mentions_is_not_linked(shipped_parser, arg1, aside):
+    text = f"{arg1}, because the vessels regressed."
+    events = event("Death", "died"), event("Process", aside), event("Breakdown", "regressed")
+    found = links(
+        because(text, [arg1], ["the vessels regressed"]), *marked(text, *events, parser=shipped_parser)
+    )
+    assert [(row["arg1_event_id"], row["arg2_event_id"]) for row in found] == [(0, 2)]
+
+
 def test_a_crowded_side_keeps_its_most_confident_events():
     words = [f"grew{number}" for number in range(20)]
     text = f"{' '.join(words)} because cells died"

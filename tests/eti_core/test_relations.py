@@ -57,6 +57,9 @@ def test_a_row_has_long_forms_types_and_its_events_confidence():
         ("Treatment with VEGF", done("Treatment", Instrument="VEGF"), -1),
         ("Treatment with VEGF siRNA", done("Treatment", Instrument="VEGF"), 1),
         ("Blocking VEGF inhibition", down("Blocking", Theme=down("inhibition", Theme="VEGF")), -1),
+        ("Blocking VEGF", "VEGF", 1),
+        ("Knocking down VEGF", "VEGF", 1),
+        ("VEGF inhibition of TSP1", "VEGF", -1),
         ("VEGF mutations", "VEGF", 0),
         ("Changes in VEGF", affects("Changes", Theme="VEGF"), 0),
     ],
@@ -135,8 +138,49 @@ def test_a_process_is_found_by_one_column_with_or_without_a_theme():
     }
 
 
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [("tau toxicity", "tau toxicity"), ("tau protein levels", "tau"), ("tau in neurons", "tau")],
+)
+def test_an_entity_keeps_the_noun_that_it_only_modifies(shipped_parser, words, name):
+    reduced = down("reduced", Cause="Lithium", Theme="tau")
+    assert claims(f"Lithium reduced {words}.", reduced, parser=shipped_parser) == {f"Lithium -1 {name}"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Inhibition of VEGF-induced angiogenesis was seen.",
+        "We saw loss of the VEGF that induced angiogenesis.",
+    ],
+)
+def test_a_word_for_loss_leaves_a_claim_inside_it_alone(shipped_parser, text):
+    induced = up("induced", Cause="VEGF", Theme=ANGIOGENESIS)
+    assert claims(text, induced, parser=shipped_parser) == {"VEGF +1 angiogenesis"}
+
+
+def test_a_word_for_blocking_is_not_counted_twice():
+    activity = down("activity", Cause="TSP1", Theme="tumour")
+    assert claims("TSP1 has anti-tumour activity", activity) == {"TSP1 -1 tumour"}
+    reduced = down("reduced", Cause="VEGF antibody", Theme=ANGIOGENESIS)
+    assert claims("A neutralizing VEGF antibody reduced angiogenesis", reduced) == {
+        "VEGF antibody -1 angiogenesis"
+    }
+
+
+def test_to_cleave_a_protein_is_to_promote_its_catabolism():
+    tables = marked("BACE1 cleaves APP", up("cleaves", Cause="BACE1", Theme="APP"))
+    [row] = flatten_regulations(*tables).to_pylist()
+    assert (row["sign"], row["object"], row["process"]) == (1, "APP", "Catabolism")
+
+
 def test_a_regulation_without_a_cause_has_no_subject():
     assert claims("angiogenesis fell", down("fell", Theme=ANGIOGENESIS)) == {"None -1 angiogenesis"}
+
+
+def test_no_event_regulates_itself():
+    reduced = down("reduced", Cause=down("Inhibition", Theme=ANGIOGENESIS), Theme=ANGIOGENESIS)
+    assert claims("Inhibition reduced angiogenesis", reduced) == set()
 
 
 def test_a_knockdown_that_worked_is_not_self_regulation():
