@@ -42,9 +42,11 @@ def _why_not(folder: Storage, path: str) -> str | None:
     if not reader_for(path):
         return f"is in no format that ETI reads ({FORMATS})"
     if suffix_of(path) in ANY_CONTENT:
-        with folder.open(path) as file:
-            try:
+        try:
+            with folder.open(path) as file:
                 next(read_records(path, file))
-            except Refusal as refusal:
-                return refusal.reason if refusal.foreign else None
+        except Refusal as refusal:
+            return refusal.reason if refusal.foreign else None
+        except PermissionError:
+            return "may not be read by this user"
     return None

@@ -27,6 +27,8 @@ from etl.readers.records import (
     year_in,
 )
 
+MAX_RECORD_LINES = 500_000
+"""Short lines take far more memory than their bytes."""
 TAG = re.compile(r"([A-Z]{2,4})\s*-(?:\s|$)")
 TAG_WIDTH = len("PMID- ")
 SUBSTANCE = re.compile(r"[^(]*\((.+)\)")
@@ -78,6 +80,8 @@ def _entries(lines: Lines) -> Iterator[Entry]:
         entry.size += len(line)
         if entry.size > MAX_RECORD_BYTES:
             raise too_large(f"line {entry.line}")
+        if number - entry.line >= MAX_RECORD_LINES:
+            raise BadFile(f"has a record of over {MAX_RECORD_LINES:,} lines at line {entry.line}")
     if _breaks_off(entry, follows_whole):
         raise BadFile(
             f"is cut short, like an unfinished download: the record at line {entry.line} breaks off"

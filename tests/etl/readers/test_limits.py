@@ -32,6 +32,7 @@ class Endless(BytesIO):
         ("in.xml", b"<PubmedArticleSet>\n<PubmedArticle>", WORDS, r"over 10 MB of text.*\(line 2\)"),
         ("in.xml", b"<PubmedArticleSet>\n", b"<i>" * 1000, r"over 256 deep \(line 2\)"),
         ("in.nbib", b"\nPMID- 1\nAB  - A\n", b"      %s\n" % WORDS, "over 32 MB at line 2"),
+        ("in.nbib", b"PMID- 1\n", b"\n" * 999 + b"AU  - Roe J\n", "over 500,000 lines at line 1"),
         ("in.jsonl", b'\n{"abstract": "', WORDS, "over 32 MB at line 2"),
         ("in.csv", b'pmid,title,abstract\n1,T,"', WORDS + b"\n", "over 32 MB at line 2"),
     ],
