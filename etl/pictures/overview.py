@@ -10,7 +10,7 @@ import duckdb
 from etl.pictures.citation import Row
 from etl.pipeline import waiting
 from etl.schemas import CONNECTIVES, EVENTS, TABLES, TRIGGERS, Table
-from etl.sql import connect
+from etl.sql.session import open_session
 from etl.warehouse.snapshot import Warehouse
 
 TOP = 15
@@ -65,31 +65,35 @@ class Overview:
 
 
 def overview_of(warehouse: Warehouse) -> Overview:
+    with open_session(warehouse) as session:
+        return session.read(partial(_overview, warehouse, session.connection))
+
+
+def _overview(warehouse: Warehouse, connection: duckdb.DuckDBPyConnection) -> Overview:
     manifest = warehouse.manifest
     counted = EVENTS if manifest.rows(EVENTS) else TRIGGERS
-    with connect(warehouse) as connection:
-        fetch = partial(_fetch, connection)
-        types = fetch(_types(counted))
-        return Overview(
-            name=warehouse.storage.name,
-            rows={table.name: manifest.rows(table) for table in TABLES},
-            waiting=waiting(manifest, manifest.models),
-            retracted=fetch("SELECT count(*) AS n FROM documents WHERE retracted")[0]["n"],
-            counted=counted.name,
-            types=types,
-            timeline=_timeline(connection, counted, [row["name"] for row in types]),
-            themes=fetch(_commonest("unnest(string_split(theme, '; '))", EVENTS)),
-            causes=fetch(_commonest("unnest(string_split(cause, '; '))", EVENTS)),
-            relations=fetch(RELATIONS_QUERY),
-            senses=fetch(_commonest("sense", CONNECTIVES)),
-            connectives=fetch(_commonest("text", CONNECTIVES)),
-            confidences={
-                table.name: _histogram(connection, table)
-                for table in (TRIGGERS, EVENTS, CONNECTIVES)
-                if manifest.rows(table)
-            },
-            rejects=fetch(REJECTS_QUERY),
-        )
+    fetch = partial(_fetch, connection)
+    types = fetch(_types(counted))
+    return Overview(
+        name=warehouse.storage.name,
+        rows={table.name: manifest.rows(table) for table in TABLES},
+        waiting=waiting(manifest, manifest.models),
+        retracted=fetch("SELECT count(*) AS n FROM documents WHERE retracted")[0]["n"],
+        counted=counted.name,
+        types=types,
+        timeline=_timeline(connection, counted, [row["name"] for row in types]),
+        themes=fetch(_commonest("unnest(string_split(theme, '; '))", EVENTS)),
+        causes=fetch(_commonest("unnest(string_split(cause, '; '))", EVENTS)),
+        relations=fetch(RELATIONS_QUERY),
+        senses=fetch(_commonest("sense", CONNECTIVES)),
+        connectives=fetch(_commonest("text", CONNECTIVES)),
+        confidences={
+            table.name: _histogram(connection, table)
+            for table in (TRIGGERS, EVENTS, CONNECTIVES)
+            if manifest.rows(table)
+        },
+        rejects=fetch(REJECTS_QUERY),
+    )
 
 
 def _fetch(connection: duckdb.DuckDBPyConnection, query: str) -> list[Row]:

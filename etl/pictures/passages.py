@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from etl.pictures import labels
 from etl.pictures.citation import Citation, Row
@@ -33,9 +33,6 @@ class Mark:
     @property
     def length(self) -> int:
         return sum(end - start for start, end in self.spans)
-
-    def touches(self, start: int, end: int) -> bool:
-        return any(first < end and start < last for first, last in self.spans)
 
 
 @dataclass(frozen=True)
@@ -66,6 +63,14 @@ class Passage:
     relations: list[Row]
     connectives: list[Row]
 
+    @property
+    def claims(self) -> list[Row]:
+        """The relations that have a subject. `growth factor (GF) induces it` makes two that read alike."""
+        named = (row for row in self.relations if row["subject"])
+        return list(
+            {(row["subject"], labels.verb(row), labels.regulated(row)): row for row in named}.values()
+        )
+
 
 def marks_of(citation: Citation) -> list[Mark]:
     events = grouped(citation.rows[EVENTS], "trigger_id")
@@ -79,7 +84,7 @@ def marks_of(citation: Citation) -> list[Mark]:
 def passages_of(citation: Citation) -> list[Passage]:
     """They hold all of the text, also any that is in no sentence."""
     text, rows = citation.text, citation.rows
-    marks = sorted(marks_of(citation), key=lambda mark: mark.length)
+    marks = _marks_by_offset(citation)
     sentence_at = {row["start_char"]: row["sentence_id"] for row in rows[SENTENCES]}
     findings = [grouped(rows[table], "sentence_id") for table in (EVENTS, RELATIONS, CONNECTIVES)]
     headings = {0: "Title", len(citation.document["title"]) + 1: "Abstract"}
@@ -88,7 +93,7 @@ def passages_of(citation: Citation) -> list[Passage]:
     passages, heading = [], None
     for start, end in pairwise(sorted(cuts)):
         heading = headings.get(start, heading)
-        if words := list(_words(text, start, end, [mark for mark in marks if mark.touches(start, end)])):
+        if words := list(_words(text, start, end, marks)):
             passages.append(Passage(heading, words, *(found[sentence_at.get(start)] for found in findings)))
             heading = None
     return passages
@@ -101,11 +106,19 @@ def grouped(rows: Iterable[Row], column: str) -> defaultdict[int | None, list[Ro
     return groups
 
 
-def _words(text: str, start: int, end: int, marks: Sequence[Mark]) -> Iterator[list[Piece]]:
-    edges = {edge for mark in marks for span in mark.spans for edge in span}
+def _marks_by_offset(citation: Citation) -> list[list[Mark]]:
+    marks: list[list[Mark]] = [[] for _ in citation.text]
+    for mark in sorted(marks_of(citation), key=lambda mark: mark.length):
+        for start, end in mark.spans:
+            for covering in marks[start:end]:
+                covering.append(mark)
+    return marks
+
+
+def _words(text: str, start: int, end: int, marks: Sequence[Sequence[Mark]]) -> Iterator[list[Piece]]:
     for word in WORD.finditer(text, start, start + len(text[start:end].rstrip())):
-        cuts = [word.start(), *(at for at in range(word.start() + 1, word.end()) if at in edges), word.end()]
-        yield [Piece(text[a:b], [mark for mark in marks if mark.touches(a, b)]) for a, b in pairwise(cuts)]
+        runs = groupby(range(*word.span()), marks.__getitem__)
+        yield [Piece("".join(text[at] for at in run), covering) for covering, run in runs]
 
 
 def _entity(row: Row) -> Mark:

@@ -1,19 +1,23 @@
 """A connection to DuckDB that has a warehouse's tables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from typing import TypeVar
 
 import duckdb
 import pyarrow.dataset
 
 from eti_core.errors import EtiError
-from etl.errors import one_line
+from etl.errors import one_line, storage_errors
 from etl.schemas import TABLES, Table
 from etl.sql.read_only import check_read_only
 from etl.sql.statements import Statement
 from etl.visible import visible
 from etl.warehouse.snapshot import Warehouse
+
+T = TypeVar("T")
 
 EVIDENCE = """
 CREATE OR REPLACE TEMP VIEW evidence AS
@@ -29,25 +33,26 @@ class Session:
     """A database in memory that has every table by name, and changes no file of the warehouse."""
 
     def __init__(self, warehouse: Warehouse, connection: duckdb.DuckDBPyConnection) -> None:
-        self.connection = connection
-        self._read(warehouse)
+        self._warehouse, self.connection = warehouse, connection
+        self._declared: list[str] = []
+        self.read(self._declare_tables)
 
     def refresh(self) -> None:
         """Move on to the latest commit, keeping the user's own tables and settings."""
-        latest = Warehouse.open(self._warehouse.storage)
-        if latest.manifest.commits != self._warehouse.manifest.commits:
-            self._read(latest)
+        with storage_errors():
+            self._warehouse = Warehouse.open(self._warehouse.storage)
+        if self._warehouse.manifest.commits != self._declared:
+            self.read(self._declare_tables)
 
     def run(self, statement: Statement) -> duckdb.DuckDBPyRelation | None:
         """A query's rows are computed only when they are fetched."""
         check_read_only(statement, self._warehouse.storage, self.connection)
         return self.connection.sql(statement.text)
 
-    @contextmanager
-    def reading(self) -> Iterator[None]:
-        """Whatever is fetched within it is of one commit, and DuckDB's errors become one line."""
+    def read(self, work: Callable[[], T]) -> T:
+        """Whatever `work` fetches is of one commit, and DuckDB's errors become one line."""
         try:
-            yield
+            result = self._until_interrupted(work)
         except (duckdb.Error, OSError) as error:
             self._warehouse.check_unchanged()
             if isinstance(error, BrokenPipeError):
@@ -58,13 +63,23 @@ class Session:
                 message = f"{message.rstrip('.')}. The warehouse is read-only here."
             raise EtiError(message) from error
         self._warehouse.check_unchanged()
+        return result
 
-    def _read(self, warehouse: Warehouse) -> None:
-        self._warehouse = warehouse
-        with self.reading():
-            for table in TABLES:
-                self.connection.register(table.name, self._source(table))
-            self.connection.execute(EVIDENCE).fetchall()
+    def _until_interrupted(self, work: Callable[[], T]) -> T:
+        """A thread that waits for DuckDB misses Ctrl-C, so the main one waits for another."""
+        with ThreadPoolExecutor(1) as pool:
+            future = pool.submit(work)
+            try:
+                return future.result()
+            finally:
+                while wait([future], timeout=0.05).not_done:
+                    self.connection.interrupt()
+
+    def _declare_tables(self) -> None:
+        for table in TABLES:
+            self.connection.register(table.name, self._source(table))
+        self.connection.execute(EVIDENCE).fetchall()
+        self._declared = self._warehouse.manifest.commits
 
     def _source(self, table: Table) -> duckdb.DuckDBPyRelation | pyarrow.dataset.Dataset:
         """DuckDB's own reader knows the tables' sizes, and so joins them in a fraction of the memory.
@@ -84,10 +99,3 @@ class Session:
 def open_session(warehouse: Warehouse) -> Iterator[Session]:
     with duckdb.connect(config={"autoinstall_known_extensions": False}) as connection:
         yield Session(warehouse, connection)
-
-
-@contextmanager
-def connect(warehouse: Warehouse) -> Iterator[duckdb.DuckDBPyConnection]:
-    """For ETI's own queries, which all see one commit."""
-    with open_session(warehouse) as session, session.reading():
-        yield session.connection

@@ -20,10 +20,13 @@ WORDS_FOR_LEAVING = {"exit", "quit", ".exit", ".quit", ".q", "\\q"}
 
 def answer(session: Session, sql: str, printer: Printer) -> None:
     """Run the statements, and print the result of the last."""
-    with session.reading():
+
+    def work() -> None:
         results = [session.run(statement) for statement in split(sql)]
         if results and results[-1] is not None:
             printer(results[-1])
+
+    session.read(work)
 
 
 def read_statements(session: Session, printer: Printer) -> None:
@@ -36,10 +39,12 @@ def read_statements(session: Session, printer: Printer) -> None:
 
 
 def _answer_one(session: Session, statement: Statement, printer: Printer) -> None:
-    with session.reading():
+    def work() -> None:
         result = session.run(statement)
         if result is not None and (result.columns not in RECEIPTS or statement.is_query):
             printer(result)
+
+    session.read(work)
 
 
 def _converse(session: Session, printer: Printer) -> None:
@@ -50,7 +55,7 @@ def _converse(session: Session, printer: Printer) -> None:
             for statement in split(_ask()):
                 session.refresh()
                 _answer_one(session, statement, printer)
-        except (EtiError, OSError) as error:
+        except EtiError as error:
             print(error, file=sys.stderr)
         except KeyboardInterrupt:
             print(file=sys.stderr)

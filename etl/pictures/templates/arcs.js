@@ -54,7 +54,7 @@ function measure(paragraph) {
         if (!boxes.has(id)) boxes.set(id, []);
         const last = boxes.get(id).at(-1);
         if (last?.line === line && left - origin - last.right < 1) last.right = right - origin;
-        else boxes.get(id).push({ line, left: left - origin, right: right - origin, ends: [] });
+        else boxes.get(id).push({ line, left: left - origin, right: right - origin });
       }
     }
   }
@@ -81,20 +81,24 @@ function planMarks(sentence) {
 
 function planArcs(sentence) {
   const { boxes, width, margin } = sentence;
+  const words = new Map();
   const arcs = drawing.arcs.filter((arc) => boxes.has(arc.source) && boxes.has(arc.target)).map((arc) => {
     const [from, to] = [arc.source, arc.target].map((id) => ({ box: widest(boxes.get(id)) }));
     const drop = Math.abs(from.box.line.number - to.box.line.number);
     const edge = middle(from.box) + middle(to.box) < width ? 0 : width;
     for (const [end, other] of [[from, to], [to, from]]) {
       end.reach = drop ? Math.sign(edge - middle(end.box)) * width * drop : middle(other.box) - middle(end.box);
-      end.box.ends.push(end);
+      end.reach ||= end === from ? 1 : -1;  // "Overexpression" is two triggers, one the other's Theme.
+      const place = [end.box.line.number, end.box.left, end.box.right].join();
+      words.set(place, [...(words.get(place) ?? []), end]);
     }
     return { arc, from, to, drop, edge };
   });
   // Ends that share a word are spread along it, those of the shortest arcs outermost, so that none cross.
-  for (const { left, right, ends } of [...boxes.values()].flat()) {
-    ends.sort((a, b) => 1 / a.reach - 1 / b.reach || 0);
-    const step = Math.min(12, (right - left) / ends.length);
+  for (const ends of words.values()) {
+    ends.sort((a, b) => 1 / a.reach - 1 / b.reach);
+    const { left, right } = ends[0].box, hasLoop = ends.some((end) => end.reach === 1);
+    const step = Math.min(hasLoop ? 52 : 12, (right - left) / ends.length);
     ends.forEach((end, n) => (end.x = (left + right) / 2 + (n - (ends.length - 1) / 2) * step));
   }
   const lanes = { 0: [], [width]: [] };

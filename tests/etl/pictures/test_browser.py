@@ -12,6 +12,7 @@ from lxml import html
 from etl.pictures.citation import read_citation
 from etl.pictures.overview import overview_of
 from etl.pictures.pages import abstract_page, overview_page
+from etl.schemas import ARGUMENTS, EVENTS, TRIGGERS
 from etl.warehouse.snapshot import Warehouse
 from tests.etl.findings import HOSTILE_NAME, LONG, SEQUENCE
 from tests.etl.servers import program
@@ -24,10 +25,20 @@ CLEAR = "rgba(0, 0, 0, 0)"
 both_widths = pytest.mark.parametrize("width", ["desktop", "phone"])
 
 
+def with_two_triggers_on_a_word(citation):
+    """The title's `angiogenesis` becomes a regulation of itself too."""
+    rows = citation.rows
+    rows[TRIGGERS].append(rows[TRIGGERS][1] | {"trigger_id": 99, "type": "Regulation"})
+    rows[EVENTS].append(rows[EVENTS][1] | {"event_id": 99, "trigger_id": 99})
+    rows[ARGUMENTS].append({"event_id": 99, "role": "Theme", "entity_id": None, "argument_event_id": 1})
+    return citation
+
+
 @pytest.fixture(scope="module")
 def seen(annotated, tmp_path_factory):
     folder, warehouse = tmp_path_factory.mktemp("browser"), Warehouse.open(annotated)
     pages = {pmid: abstract_page(read_citation(warehouse, pmid)) for pmid in (1, 12, 13)}
+    pages["loop"] = abstract_page(with_two_triggers_on_a_word(read_citation(warehouse, 12)))
     pages["report"] = overview_page(overview_of(warehouse))
     sources = json.dumps(list(pages.values())).replace("<", r"\u003c")
     probe = Path(__file__).with_name("probe.html").read_text("utf-8")
@@ -101,6 +112,11 @@ def test_an_arc_joins_its_two_words_and_crosses_no_other(seen, width):
 
 def test_on_a_phone_some_arcs_do_join_two_lines(seen):
     assert any(abs(arc["points"][0][1] - arc["points"][-1][1]) > 20 for arc in seen[1]["phone"]["arcs"])
+
+
+def test_an_arc_between_two_triggers_on_one_word_is_a_loop(seen):
+    [arc] = [arc for arc in seen["loop"]["desktop"]["arcs"] if arc["source"] == "t99"]
+    assert abs(arc["points"][0][0] - arc["points"][-1][0]) > 30
 
 
 @both_widths

@@ -11,7 +11,7 @@ from rich.console import Console
 from etl.pictures.citation import Citation, read_citation
 from etl.pictures.passages import passages_of
 from etl.pictures.terminal import terminal_view
-from etl.schemas import BLOCKED, DOCUMENTS, ENTITIES, SENTENCES
+from etl.schemas import BLOCKED, DOCUMENTS, ENTITIES, RELATIONS, SENTENCES
 from etl.storage import Storage
 from etl.warehouse.snapshot import Warehouse
 from tests.etl.builders import TOY_PARSE, article, xml_file
@@ -96,6 +96,13 @@ def test_the_page_puts_relations_and_links_into_words(run_eti, annotated, tmp_pa
         "whereas contrast",
         "induced Cause VEGF Theme phosphorylation of Akt",
     ]
+
+
+def test_relations_that_read_alike_are_one_claim(annotated):
+    citation = read_citation(Warehouse.open(annotated), 3)
+    first = citation.rows[RELATIONS][0]
+    citation.rows[RELATIONS] += [first | {"confidence": 0.1}, first | {"subject": None}, first | {"sign": 0}]
+    assert [claim["sign"] for claim in passages_of(citation)[0].claims] == [-1, 0]
 
 
 @pytest.mark.parametrize("typed", ["12", " PMID: 12", "https://pubmed.ncbi.nlm.nih.gov/12/?from=x"])

@@ -1,4 +1,6 @@
 import shutil
+import signal
+import threading
 from pathlib import Path
 
 import pytest
@@ -30,9 +32,11 @@ def session(folder, monkeypatch):
 
 
 def run(session, sql):
-    with session.reading():
+    def work():
         results = [session.run(statement) for statement in split(sql)]
         return results[-1].fetchall() if results[-1] is not None else None
+
+    return session.read(work)
 
 
 def files(folder):
@@ -88,6 +92,22 @@ def test_other_files_and_tables_can_be_written_and_read(session):
         FROM titles
     """
     assert run(session, script) == [("IN MICE ENDOSTATIN BLOCKED ANGIOGENESIS.",)]
+
+
+def test_ctrl_c_ends_a_query_but_not_the_session(session, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+    finished = []
+
+    def work():
+        threading.Timer(0.1, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT]).start()
+        finished.append(
+            session.connection.sql("SELECT max(hash(range)) FROM range(20_000_000_000)").fetchall()
+        )
+
+    with pytest.raises(KeyboardInterrupt):
+        session.read(work)
+    assert (finished, run(session, "SELECT count(*) FROM documents")) == ([], [(6,)])
 
 
 def test_a_session_notices_a_commit_and_moves_on_to_it(new_location, toy_models, tmp_path):
