@@ -148,7 +148,7 @@ def _periods(years: Sequence[int]) -> dict[str, Sequence[int | None]]:
     first, last = min(years), max(years)
     steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
     step = next(step for step in steps if last // step - first // step < MOST_PERIODS)
-    periods = {}
+    periods: dict[str, Sequence[int | None]] = {}
     for start in range(first - first % step, last + 1, step):
         low, high = max(start, first), min(start + step - 1, last)
         periods[f"{low}–{high}" if low < high else str(low)] = [year for year in years if low <= year <= high]

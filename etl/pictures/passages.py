@@ -49,7 +49,9 @@ class Piece:
 
     @property
     def shade(self) -> str | None:
-        return next((mark.style for mark in self.marks if mark.style in SIDES), None)
+        """A connective stands clear, even within another's argument."""
+        style = next((mark.style for mark in self.marks if mark.style in ("connective", *SIDES)), None)
+        return style if style in SIDES else None
 
 
 @dataclass(frozen=True)

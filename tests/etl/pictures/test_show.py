@@ -138,7 +138,7 @@ def test_a_mistake_gets_one_line(run_eti, annotated, args, message):
     assert message in err
 
 
-def test_pages_from_and_to_s3_are_those_from_a_disk(run_eti, annotated, s3, tmp_path):
+def test_s3_gives_the_pages_that_a_disk_gives_and_is_read_only_too(run_eti, annotated, s3, tmp_path):
     place, disk = Storage.at(s3()), Storage.at(annotated)
     for name in disk.files():
         disk.copy(name, place, f"warehouse/{name}")
@@ -146,3 +146,4 @@ def test_pages_from_and_to_s3_are_those_from_a_disk(run_eti, annotated, s3, tmp_
         assert run_eti(command, place / "warehouse", *args, "--html", f"{place}/page.html")[0] == 0
         run_eti(command, annotated, *args, "--html", tmp_path / "page.html")
         assert place.read("page.html") == (tmp_path / "page.html").read_bytes()
+    assert "read-only" in run_eti("sql", place / "warehouse", f"COPY events TO '{place}/warehouse/a.csv'")[2]

@@ -10,7 +10,7 @@ from etl.errors import TryLater
 from etl.sql.session import open_session
 from etl.sql.statements import split
 from etl.warehouse.snapshot import Warehouse
-from tests.etl.builders import Site, article, xml_file
+from tests.etl.builders import article, xml_file
 
 FILE = "w/events/block-000000.parquet"
 
@@ -110,12 +110,9 @@ def test_ctrl_c_ends_a_query_but_not_the_session(session, request):
     assert (finished, run(session, "SELECT count(*) FROM documents")) == ([], [(6,)])
 
 
-def test_a_session_notices_a_commit_and_moves_on_to_it(new_location, toy_models, tmp_path):
-    site = Site(new_location(), toy_models)
+def test_a_session_notices_a_commit_and_moves_on_to_it(site, tmp_path):
     site.run(xml_file(tmp_path / "a.xml", article(1)))
     with open_session(Warehouse.open(site.location)) as session:
-        with pytest.raises(EtiError, match="read-only"):
-            run(session, f"COPY documents TO '{site.location}/documents/mine.parquet'")
         run(session, "CREATE TABLE mine AS FROM documents")
         site.run(xml_file(tmp_path / "b.xml", article(21)))
         with pytest.raises(TryLater, match="was updated"):
