@@ -47,7 +47,7 @@ class Classifier:
             return cls(file.metadata()["labels"].split("\n"), *map(file.get_tensor, ("keys", "weights")))
 
     def save(self, path: Path) -> None:
-        tensors = {"keys": self.keys, "weights": self.weights}
+        tensors: dict[str, np.ndarray] = {"keys": self.keys, "weights": self.weights}
         path.write_bytes(save(tensors, metadata={"labels": "\n".join(self.labels)}))
 
     def predict(self, features: Hashes, allowed: NDArray[np.bool_] | bool = True) -> NDArray[np.str_]:
