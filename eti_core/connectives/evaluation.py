@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from eti_core.connectives.crf import Settings
+from eti_core.connectives.likelihood import Settings
 from eti_core.connectives.model import ConnectiveModel
 from eti_core.connectives.phrases import NONE, Phrases
 from eti_core.corpora import conllu

@@ -9,8 +9,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from eti_core.bundle import Bundle
-from eti_core.connectives.crf import Crf, Settings
+from eti_core.connectives.crf import Crf
 from eti_core.connectives.features import FEATURE_VERSION, feature_keys
+from eti_core.connectives.likelihood import Examples, Settings, fit_crf
 from eti_core.corpora.pipe import Connective
 from eti_core.corpora.sources import Source
 from eti_core.errors import EtiError
@@ -34,7 +35,7 @@ class ConnectiveModel:
         labels = _gold_labels(parses, gold)
         if not labels.any():
             raise EtiError("the training articles mark no explicit connective")
-        return cls(Crf.fit(feature_keys(parses), labels, parses.sentence_bounds, len(LABELS), settings))
+        return cls(fit_crf([Examples(feature_keys(parses), labels, parses.sentence_rows)], len(LABELS), settings))
 
     @classmethod
     def load(cls, bundle: Bundle) -> Self:
@@ -53,7 +54,7 @@ class ConnectiveModel:
 
     def predict(self, parses: Parses) -> pa.Table:
         """The rows of the `connectives` table, without senses and arguments."""
-        marginals = self.crf.marginals(feature_keys(parses), parses.sentence_bounds)
+        marginals = self.crf.marginals(self.crf.scores(feature_keys(parses)), parses.sentence_bounds)
         first, end, confidence = decode(marginals, parses.neighbours(-1))
         offsets = parses.starts[first].astype(np.int32), parses.ends[end - 1].astype(np.int32)
         parts = pa.StructArray.from_arrays(offsets, ["start_char", "end_char"])

@@ -1,6 +1,8 @@
 """Commands that train and evaluate the connective model."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+import typer
 
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import identify
@@ -20,9 +22,14 @@ if TYPE_CHECKING:
     from eti_core.parses import Parses
 
 
+Jobs = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="How many processes to use, if not one for each core.")
+]
+
+
 def train(corpora: Corpora, out: BundleOut, models: Models = None) -> None:
     """Train the connective CRF on corpora laid out as BioDRB is."""
-    from eti_core.connectives.crf import Settings
+    from eti_core.connectives.likelihood import Settings
     from eti_core.connectives.model import MODEL, ConnectiveModel
     from eti_core.corpora.pipe import read_biodrb
 
@@ -37,7 +44,7 @@ def evaluate(
     corpus: Corpus, predictions: Predictions = None, models: Models = None, record: Record = False
 ) -> None:
     """Cross-validate the recipe of `eti train connectives` by article, in 12 folds."""
-    from eti_core.connectives.crf import Settings
+    from eti_core.connectives.likelihood import Settings
     from eti_core.connectives.evaluation import make_folds, predict_held_out, score
     from eti_core.connectives.model import MODEL
     from eti_core.corpora.pipe import connectives_of, format_pipe, read_biodrb
