@@ -45,7 +45,7 @@ def reproduce(
         str | None, typer.Option(metavar="TEXT", help="What the report calls them, if not the file's name.")
     ] = None,
     epochs: Annotated[int, typer.Option(min=1, help="For the vectors of each vocabulary in Table 7.")] = 2,
-    topic_abstracts: Annotated[int, typer.Option(min=10, help="How many abstracts LDA is given.")] = 20_000,
+    topic_abstracts: Annotated[int, typer.Option(min=10, help="How many abstracts LDA is given.")] = 10_000,
     steps: Annotated[
         Path | None,
         typer.Option(metavar="DIR", file_okay=False, help=f"Keeps finished steps, in place of OUT/{STEPS}."),

@@ -28,15 +28,16 @@ def write_split(folder, numbers, verbs):
 
 @pytest.fixture(scope="module")
 def data(tmp_path_factory):
-    """Every system can learn the verbs, and none that `resembles` is a trigger in the test corpus."""
+    """Only the general vectors know the test's two new verbs, and nothing foretells its `resembles`."""
     folder = tmp_path_factory.mktemp("data")
     write_split(folder / "mlee/train", range(1, 6), VERBS)
     write_split(folder / "mlee/devel", range(6, 9), VERBS)
-    write_split(folder / "mlee/test", range(9, 12), VERBS | {"resembles": "Binding"})
+    new = {"resembles": "Binding", "glorps": "Binding", "blicks": "Negative_regulation"}
+    write_split(folder / "mlee/test", range(9, 12), VERBS | new)
     abstract = "A kinase inhibits proteolysis, and a ligand binds after hydrolysis."
     records = (json.dumps({"pmid": pmid, "title": "", "abstract": abstract}) for pmid in range(10, 32))
     (folder / "abstracts.jsonl").write_text("\n".join(records))
-    (folder / "glove.txt").write_text("inhibits 1 0\nbinds 0 1\nresembles -1 -1\n")
+    (folder / "glove.txt").write_text("inhibits 1 0\nbinds 0 1\nresembles -1 -1\nblicks 1 0\nglorps 0 1\n")
     return folder
 
 
@@ -59,15 +60,15 @@ def test_every_system_is_scored_on_the_test_corpus_beside_the_paper(out):
     results, page = json.loads((out / "triggers.json").read_text()), (out / "triggers.md").read_text()
 
     assert results["documents"] == {"train": 8, "test": 3}
-    assert {name: system["word"]["f"] for name, system in results["systems"].items()} == dict.fromkeys(
-        published.SCORES, 80
-    )
+    scores = {name: system["word"]["f"] for name, system in results["systems"].items()}
+    assert scores.keys() == published.SCORES.keys()
+    assert [name for name, f in scores.items() if f >= 88.89] == ["general"]
+    for row in results["comparisons"]:
+        assert row["word"]["value"] == pytest.approx(scores[row["system"]] - scores[row["against"]], abs=0.02)
     assert results["systems"]["averaging"]["kernel_weights"] == {"context": 0.5, "embedding": 0.5}
     assert (results["medline"]["abstracts"], results["medline"]["left_out"]) == (20, 2)
-    assert "| Baseline | 66.67 | 100.00 | 80.00 | 80.00 | 81.69 | 70.79 | 75.84 | 1.000 |" in page
-    assert (
-        "| MKL − Baseline | +0.00 [+0.00, +0.00] | +0.00 [+0.00, +0.00] | +2.48 | Does not appear |" in page
-    )
+    assert "| MKL, general vectors | 80.00 | 100.00 | 88.89 | 88.89 | 82.60 | 70.50 | 76.07 |" in page
+    assert "from Medline's vectors over general ones: **reversed**" in page
     assert r"| Web \| \<b\>vectors |" in page
     assert "Not run" not in page
     assert [path.read_bytes()[1:4] for path in out.glob("triggers-*")] == [b"PNG", b"PNG"]

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +40,6 @@ class Plan:
     epochs: int
     topics: TopicSettings
     c_values: tuple[float, ...] = (1.0, 4.0, 16.0)
-    positive_weights: tuple[float, ...] = (1.0, 3.0)
 
 
 @dataclass(frozen=True)
@@ -97,8 +95,7 @@ def run_experiments(inputs: Inputs, plan: Plan, steps: Steps) -> Experiments:
 
 
 def tune(trials: Trials, name: str, plan: Plan, words: WordFeatures) -> dict[Recipe, Outcome]:
-    grid = product(plan.c_values, plan.positive_weights)
-    recipes = (replace(TUNED[name], c=c, positive_weight=weight) for c, weight in grid)
+    recipes = (replace(TUNED[name], c=c) for c in plan.c_values)
     return {recipe: trials.validate(TITLES[name], recipe, words) for recipe in recipes}
 
 

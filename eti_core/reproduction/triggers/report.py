@@ -82,15 +82,13 @@ class Tables:
         grid = self._results["tuning"]["grid"]
 
         def cell(name: str, point: Json) -> str:
-            chosen = all(point[key] == self._systems[name][key] for key in ("c", "positive_weight"))
             text = f"{point['word']['f']:.2f} / {point['span']['f']:.2f}"
-            return f"**{text}**" if chosen else text
+            return f"**{text}**" if point["c"] == self._systems[name]["c"] else text
 
         rows = (
-            (f"{points[0]['c']:g}", f"{points[0]['positive_weight']:g}", *map(cell, grid, points))
-            for points in zip(*grid.values(), strict=True)
+            (f"{points[0]['c']:g}", *map(cell, grid, points)) for points in zip(*grid.values(), strict=True)
         )
-        return table(("C", "Positive weight", *(self._systems[name]["title"] for name in grid)), rows)
+        return table(("C", *(self._systems[name]["title"] for name in grid)), rows)
 
     def changes(self) -> str:
         def shares(part: str, whole: str) -> list[Cell]:

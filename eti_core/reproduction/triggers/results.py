@@ -76,7 +76,7 @@ def _tuning(done: Experiments) -> Json:
     best = {name: outcomes[done.recipes[name]] for name, outcomes in done.validated.items()}
     return {
         "grid": {
-            name: [{"c": r.c, "positive_weight": r.positive_weight, **o.scores()} for r, o in tried.items()]
+            name: [{"c": recipe.c, **outcome.scores()} for recipe, outcome in tried.items()]
             for name, tried in done.validated.items()
         },
         "comparisons": [_comparison(*pair, best) for pair in (*COMPARISONS["3"], *COMPARISONS["5"])],
