@@ -4,8 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from pathlib import Path
 
-from eti_core.corpora.standoff import AnnotatedText, Mention
+from eti_core.corpora.standoff import AnnotatedText, Mention, read_corpus
 
 
 def borrow(corpus: Sequence[AnnotatedText], related: Sequence[AnnotatedText]) -> list[AnnotatedText]:
@@ -26,6 +27,12 @@ def borrow(corpus: Sequence[AnnotatedText], related: Sequence[AnnotatedText]) ->
         for text in related
         if _letters(text) not in ours
     ]
+
+
+def borrow_all(corpus: Sequence[AnnotatedText], folders: Iterable[Path]) -> list[AnnotatedText]:
+    """`borrow` from the corpus in each folder. A text that several have is taken from the first."""
+    texts = [text for folder in folders for text in borrow(corpus, read_corpus(folder))]
+    return list({_letters(text): text for text in reversed(texts)}.values())[::-1]
 
 
 def _translation(

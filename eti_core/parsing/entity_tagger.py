@@ -74,12 +74,16 @@ class EntityTagger:
         breaks = np.append(np.flatnonzero((labels == 0) | (labels % 2 == 1)), len(labels))
         return first, breaks[np.searchsorted(breaks, first, side="right")], labels[first] // 2
 
+    def lookup(self, words: Strings) -> Floats:
+        """The word vector of each word as written."""
+        return self._vectors(words.values)[words.codes]
+
+    def _vectors(self, words: Sequence[str]) -> Floats:
+        return self.weights["vectors"][vector_rows(words, self._vocabulary)] / np.float32(VECTOR_SCALE)
+
     def _emissions(self, words: Strings, lockstep: Lockstep) -> Floats:
         weights = self._floats
-        vectors = self.weights["vectors"][vector_rows(words.values, self._vocabulary)] / np.float32(
-            VECTOR_SCALE
-        )
-        inputs = np.hstack([vectors, spelling_matrix(words.values) @ weights["spelling"]])
+        inputs = np.hstack([self._vectors(words.values), spelling_matrix(words.values) @ weights["spelling"]])
         emissions = weights["output.bias"]
         for way, order in (("forwards", lockstep.forwards), ("backwards", lockstep.backwards)):
             gates = inputs @ weights[f"{way}.input"].T + weights[f"{way}.bias"]

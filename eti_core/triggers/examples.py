@@ -1,8 +1,8 @@
 """A labelled corpus as the SVMs see it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,10 +11,11 @@ from scipy import sparse
 
 from eti_core.errors import EtiError
 from eti_core.parses import Indices, Parses
-from eti_core.triggers.kernels import KERNELS, Candidates, Vectors
+from eti_core.triggers.kernels import KERNELS, PAPER_KERNELS, Candidates, Vectors, worth_scoring
 from eti_core.triggers.lexicon import Lexicon
 from eti_core.triggers.mkl import Block
 from eti_core.triggers.model import column_index, known_columns
+from eti_core.triggers.usage import Usage
 
 TOO_SMALL = "the corpus is too small to train a trigger model: each type needs triggers in several documents"
 MIN_EXAMPLES = 3
@@ -26,9 +27,9 @@ class Examples:
     """A row for each candidate word, with a block of features for each kernel."""
 
     lexicon: Lexicon
-    tokens: Indices
-    documents: Indices
-    blocks: list[Block]
+    usage: Usage | None
+    words: Candidates
+    blocks: dict[str, Block]
     # The hash of each column of the sparse blocks, by kernel.
     hashes: dict[str, NDArray[np.int32]]
     targets: NDArray[np.bool_]
@@ -36,40 +37,76 @@ class Examples:
     usable: NDArray[np.bool_]
 
     @classmethod
-    def of(cls, parses: Parses, triggers: pa.Table, vectors: Vectors, kernels: Sequence[str]) -> Self:
-        """A trigger of one word, hyphenated or not, labels its last token."""
-        first, end = parses.locate_rows(triggers)
-        is_word = np.array([len(text.split()) == 1 for text in parses.texts(first, end)], bool)
-        in_phrase = np.zeros(len(parses.words), bool)
-        for start, stop in zip(first[~is_word], end[~is_word], strict=True):
-            in_phrase[start:stop] = True
-        first, last, kinds = first[is_word], end[is_word] - 1, np.array(triggers["type"].to_pylist())[is_word]
-        in_phrase[last] = False
-
+    def of(
+        cls,
+        parses: Parses,
+        triggers: pa.Table,
+        kernels: Sequence[str],
+        embeddings: Vectors,
+        word_vectors: Vectors | None,
+    ) -> Self:
+        first, last, kinds, in_phrase = _one_word_triggers(parses, triggers)
         lexicon = Lexicon.read(parses, first, last, kinds, MIN_EXAMPLES)
-        tokens = lexicon.candidates(parses)
-        targets = np.column_stack([np.isin(tokens, last[kinds == kind]) for kind in lexicon.types])
-        usable = ~in_phrase[tokens]
-        if not learnable(targets[usable]).all():
+        targets = np.zeros((len(parses.words), len(lexicon.types)), bool)
+        for column, kind in enumerate(lexicon.types):
+            targets[last[kinds == kind], column] = True
+        labels = np.where(targets.any(axis=1), 1 + targets.argmax(axis=1), 0)
+
+        at, usage, elsewhere = lexicon.candidates(parses), None, None
+        if set(kernels) - set(PAPER_KERNELS):
+            usage = Usage.count(parses, labels, len(lexicon.types))
+            elsewhere = usage.elsewhere(parses, labels)
+            at = worth_scoring(at, elsewhere)
+        usable = ~in_phrase[at]
+        if not learnable(targets[at[usable]]).all():
             raise EtiError(TOO_SMALL)
 
-        words = Candidates(parses, tokens, _triggers_elsewhere(parses, last), vectors)
-        blocks, hashes = [], {}
-        for name in kernels:
-            block = KERNELS[name](words)
-            if sparse.issparse(block):
-                hashes[name] = np.flatnonzero(np.bincount(block.col) >= MIN_FEATURE_COUNT).astype(np.int32)
-                block = known_columns(block, column_index(hashes[name])).tocsr()
-            blocks.append(block)
-        return cls(lexicon, tokens, parses.pmids[tokens], blocks, hashes, targets, usable)
+        words = Candidates(parses, at, _triggers_elsewhere(parses, last), embeddings, elsewhere, word_vectors)
+        features = {name: KERNELS[name](words) for name in kernels}
+        hashes = {
+            name: np.flatnonzero(np.bincount(block.col) >= MIN_FEATURE_COUNT).astype(np.int32)
+            for name, block in features.items()
+            if isinstance(block, sparse.coo_array)
+        }
+        return cls(lexicon, usage, words, _blocks(features, hashes), hashes, targets[at], usable)
+
+    @property
+    def documents(self) -> Indices:
+        return self.words.parses.pmids[self.words.at]
+
+    def with_entities(self, parses: Parses) -> Self:
+        """The same words in the same columns, as they look beside the entities of `parses`."""
+        words = replace(self.words, parses=parses)
+        features = {name: KERNELS[name](words) for name in self.blocks}
+        return replace(self, words=words, blocks=_blocks(features, self.hashes))
 
     def rows(self, wanted: NDArray[np.bool_]) -> list[Block]:
-        return [block[wanted] for block in self.blocks]
+        return [block[wanted] for block in self.blocks.values()]
 
 
 def learnable(targets: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Which types have both right and wrong examples."""
     return targets.any(axis=0) & ~targets.all(axis=0)
+
+
+def _blocks(features: Mapping[str, Any], hashes: Mapping[str, NDArray[np.int32]]) -> dict[str, Block]:
+    return {
+        name: known_columns(block, column_index(hashes[name])).tocsr() if name in hashes else block
+        for name, block in features.items()
+    }
+
+
+def _one_word_triggers(
+    parses: Parses, triggers: pa.Table
+) -> tuple[Indices, Indices, NDArray[np.str_], NDArray[np.bool_]]:
+    """The first token, last token and type of each; and whether each token is only part of a longer one."""
+    first, end = parses.locate_rows(triggers)
+    is_word = np.array([len(text.split()) == 1 for text in parses.texts(first, end)], bool)
+    in_phrase = np.zeros(len(parses.words), bool)
+    for start, stop in zip(first[~is_word], end[~is_word], strict=True):
+        in_phrase[start:stop] = True
+    in_phrase[end[is_word] - 1] = False
+    return first[is_word], end[is_word] - 1, np.array(triggers["type"].to_pylist())[is_word], in_phrase
 
 
 def _triggers_elsewhere(parses: Parses, triggers: Indices) -> NDArray[np.bool_]:

@@ -1,10 +1,10 @@
 """The four groups of context features of Zhou et al., section 2.4, hashed over whole batches.
 
-Index -1 stands for "no token". Each column of `_Tokens` has a last cell for it, so a chain of
+Index -1 stands for "no token". Each column of `Tokens` has a last cell for it, so a chain of
 look-ups can run off a sentence's end or a tree's root without a test.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
@@ -21,29 +21,11 @@ BITS = 22
 Feature = tuple[Indices, Hashes]
 
 
-def context_features(
-    parses: Parses, candidates: Indices, in_dictionary: NDArray[np.bool_]
-) -> sparse.coo_array:
-    """A row for each candidate token, and 2**BITS columns. Each group has an equal share of a row's norm.
+class Tokens:
+    """Hashed columns of a batch, in which an entity stands as its type, as "protein" does in the paper.
 
     `in_dictionary` says of each token whether it is a known trigger word.
     """
-    tokens = _Tokens(parses, in_dictionary)
-    row_of = np.full(len(parses.words) + 1, -1, np.int32)
-    row_of[candidates] = np.arange(len(candidates))
-    rows, columns, values = [], [], []
-    for group in GROUPS:
-        owners, hashes = (np.concatenate(parts) for parts in zip(*group(tokens, candidates), strict=True))
-        kept = row_of[owners] >= 0
-        rows.append(row_of[owners[kept]])
-        columns.append((hashes[kept] >> np.uint64(64 - BITS)).astype(np.int32))
-        values.append((len(GROUPS) * np.bincount(rows[-1])[rows[-1]]).astype(np.float32) ** -0.5)
-    cells = np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))
-    return sparse.coo_array(cells, shape=(len(candidates), 2**BITS))
-
-
-class _Tokens:
-    """Hashed columns of a batch, in which an entity stands as its type, as "protein" does in the paper."""
 
     def __init__(self, parses: Parses, in_dictionary: NDArray[np.bool_]) -> None:
         self.parses = parses
@@ -73,7 +55,26 @@ class _Tokens:
         ]
 
 
-def _word(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+def context_features(tokens: Tokens, candidates: Indices) -> sparse.coo_array:
+    """A row for each candidate token, and 2**BITS columns. Each group has an equal share of a row's norm."""
+    groups = [hashed_cells(group(tokens, candidates), candidates, len(tokens.head)) for group in GROUPS]
+    values = [(len(GROUPS) * np.bincount(rows)[rows]).astype(np.float32) ** -0.5 for rows, _ in groups]
+    cells = np.concatenate(values), tuple(map(np.concatenate, zip(*groups, strict=True)))
+    return sparse.coo_array(cells, shape=(len(candidates), 2**BITS))
+
+
+def hashed_cells(
+    features: Iterable[Feature], candidates: Indices, tokens: int
+) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """The row and the column of each feature that a candidate has."""
+    row_of = np.full(tokens, -1, np.int32)
+    row_of[candidates] = np.arange(len(candidates))
+    owners, hashes = (np.concatenate(parts) for parts in zip(*features, strict=True))
+    kept = row_of[owners] >= 0
+    return row_of[owners[kept]], (hashes[kept] >> np.uint64(64 - BITS)).astype(np.int32)
+
+
+def _word(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     """The word itself."""
     words = tokens.parses.words
     yield at, join("word", words.map(str.lower).hashes[at])
@@ -94,7 +95,7 @@ def _word(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
         yield at[flag], join(name, flag[flag])
 
 
-def _hyphenated_with_trigger(tokens: _Tokens, at: Indices) -> NDArray[np.bool_]:
+def _hyphenated_with_trigger(tokens: Tokens, at: Indices) -> NDArray[np.bool_]:
     hyphen = np.append(tokens.parses.tags.isin("HYPH"), False)
     left, right = (
         hyphen[side[at]] & tokens.in_dictionary[side[side[at]]] for side in (tokens.left, tokens.right)
@@ -102,7 +103,7 @@ def _hyphenated_with_trigger(tokens: _Tokens, at: Indices) -> NDArray[np.bool_]:
     return left | right
 
 
-def _letters(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+def _letters(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     """The word's character n-grams."""
     words = tokens.parses.words
     grams = [_character_grams(words.values[code]) for code in words.codes[at].tolist()]
@@ -117,7 +118,7 @@ def _character_grams(word: str) -> Hashes:
     return np.array([stable_hash(gram) for gram in grams], np.uint64)
 
 
-def _window(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+def _window(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     """N-grams of the three words on each side, by position, and each side as a bag."""
     window = [at]
     for _ in range(3):
@@ -133,7 +134,7 @@ def _window(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
                 yield at, join(f"tags {start}", *tags[start:stop])
 
 
-def _dependencies(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+def _dependencies(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     """Chains of one and two dependencies from the word, both up the tree and down it."""
     lemma, tag, label, head = tokens.lemma, tokens.tag, tokens.dependency, tokens.head
     low = np.flatnonzero((head[:-1] >= 0) & ~tokens.parses.dependencies.isin("punct"))
@@ -156,7 +157,7 @@ def _dependencies(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
         yield word, join(f"{way} own lemmas", lemma[word], lemma[middle], lemma[other])
 
 
-def _shortest_path(tokens: _Tokens, at: Indices) -> Iterator[Feature]:
+def _shortest_path(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     """The path to the nearest entity: its length, its walks and its n-grams."""
     following, lengths = toward_nearest(tokens.head[:-1], tokens.in_entity)
     yield at, join("path length", lengths[at])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Protocol
 
 import numpy as np
@@ -10,9 +11,16 @@ from scipy import sparse
 
 from eti_core.parses import Indices, Parses
 from eti_core.strings import Strings
-from eti_core.triggers.features import context_features
+from eti_core.triggers.arguments import argument_features
+from eti_core.triggers.features import Tokens, context_features
+from eti_core.triggers.surroundings import Surroundings
+from eti_core.triggers.usage import Floats
 
-Floats = NDArray[np.float32]
+PAPER_KERNELS = ("context", "embedding")
+# A word is passed over if the corpus has it this often, and never as a trigger. Most words are.
+NEVER_A_TRIGGER = 25
+# The parser's vectors come from an SVD, so their first dimensions say the most.
+LINKED_DIMENSIONS = 48
 
 
 class Vectors(Protocol):
@@ -27,20 +35,47 @@ class Candidates:
     parses: Parses
     at: Indices
     in_dictionary: NDArray[np.bool_]
-    vectors: Vectors
+    embeddings: Vectors
+    # The paper's kernels need neither of these.
+    usage: Floats | None = None
+    word_vectors: Vectors | None = None
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(self.parses, self.in_dictionary)
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        assert self.usage is not None
+        return Surroundings(self.tokens, self.usage)
 
 
-def _context(words: Candidates) -> sparse.coo_array:
-    return context_features(words.parses, words.at, words.in_dictionary)
+def worth_scoring(tokens: Indices, usage: Floats) -> Indices:
+    return tokens[(usage[tokens, 0] < NEVER_A_TRIGGER) | usage[tokens, 1:].any(axis=1)]
 
 
 def _embedding(words: Candidates) -> Floats:
-    vectors = words.vectors.lookup(words.parses.words)[words.at]
+    return _unit(words.embeddings.lookup(words.parses.words)[words.at])
+
+
+def _linked_vectors(words: Candidates) -> Floats:
+    """The parser's vector of the word, the mean direction of its dependents', and that of its governors'."""
+    assert words.word_vectors
+    vectors = _unit(words.word_vectors.lookup(words.parses.words))
+    high, low, _ = words.surroundings.links
+    links = sparse.coo_array((np.ones(len(high), np.float32), (high, low)), shape=(len(vectors),) * 2)
+    linked = (way.tocsr()[words.at] @ vectors[:, :LINKED_DIMENSIONS] for way in (links, links.T))
+    return np.hstack([vectors[words.at], *map(_unit, linked)])
+
+
+def _unit(vectors: Floats) -> Floats:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
 
 
 # A sparse map has a column for every hash. Stored models name their kernels, so none may ever change.
 KERNELS: dict[str, Callable[[Candidates], sparse.coo_array | Floats]] = {
-    "context": _context,
+    "context": lambda words: context_features(words.tokens, words.at),
     "embedding": _embedding,
+    "arguments": lambda words: argument_features(words.surroundings, words.at),
+    "linked vectors": _linked_vectors,
 }

@@ -63,7 +63,9 @@ class SimpleMKL:
         for _ in range(self.max_iterations):
             if solution.duality_gap <= self.max_gap:
                 break
-            better = self._descend(blocks, targets, solution)
+            better = self._rescale(blocks, targets, solution) if len(blocks) > 2 else solution
+            if better is solution:
+                better = self._descend(blocks, targets, solution)
             if better is solution:
                 break
             solution = better
@@ -118,6 +120,17 @@ class SimpleMKL:
             max_iter=1_000_000,
             random_state=0,
         ).fit(features, positives)
+
+    def _rescale(self, blocks: Sequence[Block], targets: Flags, start: Solution) -> Solution:
+        """Weight each kernel by the squared norm of its part of the SVMs, if that lowers the objective.
+
+        It has the fixed point of Xu et al. (2010), and costs one round of SVMs. A line search costs several,
+        and with more than two kernels it zigzags.
+        """
+        norms = -start.gradient * start.kernel_weights
+        beta = np.maximum(norms / norms.sum(), FLOOR)
+        solution = self.solve(blocks, targets, beta / beta.sum(), start)
+        return solution if solution.objective < start.objective else start
 
     def _descend(self, blocks: Sequence[Block], targets: Flags, start: Solution) -> Solution:
         """Follow the reduced gradient to where the objective stops falling, or to the simplex's edge."""

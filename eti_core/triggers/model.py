@@ -10,41 +10,18 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import expit
 
 from eti_core.bundle import FEATURE_VERSIONS, Bundle
 from eti_core.embeddings.vectors import Embeddings
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
+from eti_core.parsing.entity_tagger import EntityTagger
+from eti_core.triggers.decision import Decision
 from eti_core.triggers.features import BITS
-from eti_core.triggers.kernels import KERNELS, Candidates, Floats, Vectors
+from eti_core.triggers.kernels import KERNELS, Candidates, Vectors, worth_scoring
 from eti_core.triggers.lexicon import Lexicon
+from eti_core.triggers.usage import Floats, Usage
 
 FEATURE_VERSION = FEATURE_VERSIONS["triggers"]
-
-
-@dataclass(frozen=True)
-class Decision:
-    """A word is a trigger if its best score passes `threshold`. The rest is Platt's scaling of that score."""
-
-    threshold: float
-    slope: float
-    intercept: float
-
-    def triggers(self, parses: Parses, lexicon: Lexicon, candidates: Indices, scores: NDArray) -> pa.Table:
-        """The `triggers` table, from each candidate's score for each type."""
-        best = scores.max(axis=1)
-        found = best > self.threshold
-        last = candidates[found]
-        confidence = expit(self.slope * best[found] + self.intercept)
-        first = lexicon.first_tokens(parses, last)
-        whole = ~np.isin(last, first[first < last])  # A prefix is no trigger beside the word that it joins.
-        return parses.mentions(
-            "trigger_id",
-            first[whole],
-            last[whole] + 1,
-            type=pa.array(lexicon.types, pa.string()).take(scores[found][whole].argmax(axis=1)),
-            confidence=pa.array(confidence[whole], pa.float32()),
-        )
 
 
 @dataclass(frozen=True)
@@ -55,6 +32,9 @@ class TriggerModel:
     kernel_weights: dict[str, float]
     # A matrix under each kernel's name, and `bias`. A sparse kernel's `NAME.features` has each row's hash.
     weights: dict[str, np.ndarray]
+    # A model with the paper's kernels alone has neither of these.
+    usage: Usage | None = None
+    word_vectors: Vectors | None = None
 
     @classmethod
     def load(cls, bundle: Bundle) -> Self:
@@ -62,11 +42,21 @@ class TriggerModel:
         stored = json.loads((folder / "model.json").read_bytes())
         with np.load(folder / "weights.npz", allow_pickle=False) as arrays:
             weights = dict(arrays)
-        if bundle.models["triggers"].feature_version == 1:
-            stored["kernel_weights"] = bundle.models["triggers"].details["kernel_weights"]
+        lexicon, embeddings = Lexicon(**stored["lexicon"]), Embeddings.load(bundle)
+        if (entry := bundle.models["triggers"]).feature_version == 1:
             weights["context.features"] = weights.pop("features")
-        lexicon, decision = Lexicon(**stored["lexicon"]), Decision(**stored["decision"])
-        return cls(lexicon, decision, Embeddings.load(bundle), stored["kernel_weights"], weights)
+            return cls(
+                lexicon,
+                Decision.logistic(**stored["decision"]),
+                embeddings,
+                entry.details["kernel_weights"],
+                weights,
+            )
+        decision = Decision(**stored["decision"])
+        usage = Usage(weights.pop("usage.keys"), weights.pop("usage.counts"))
+        return cls(
+            lexicon, decision, embeddings, stored["kernel_weights"], weights, usage, parser_vectors(bundle)
+        )
 
     def save(self, folder: Path) -> None:
         stored = {
@@ -75,12 +65,17 @@ class TriggerModel:
             "kernel_weights": self.kernel_weights,
         }
         (folder / "model.json").write_text(json.dumps(stored))
-        np.savez_compressed(folder / "weights.npz", **self.weights)
+        usage = {f"usage.{name}": array for name, array in vars(self.usage).items()}
+        np.savez_compressed(folder / "weights.npz", **self.weights, **usage)
 
     def predict(self, parses: Parses) -> pa.Table:
         """The `triggers` table."""
         in_dictionary = parses.lemmas.isin(*self.lexicon.dictionary)
-        words = Candidates(parses, self.lexicon.candidates(parses), in_dictionary, self.vectors)
+        at, usage = self.lexicon.candidates(parses), None
+        if self.usage:
+            usage = self.usage.of(parses)
+            at = worth_scoring(at, usage)
+        words = Candidates(parses, at, in_dictionary, self.vectors, usage, self.word_vectors)
         scores = sum(self._scores(name, words) for name in self.kernel_weights) + self.weights["bias"]
         return self.decision.triggers(parses, self.lexicon, words.at, scores)
 
@@ -98,6 +93,10 @@ class TriggerModel:
     @cached_property
     def _matrices(self) -> dict[str, Floats]:
         return {name: self.weights[name].astype(np.float32) for name in self.kernel_weights}
+
+
+def parser_vectors(bundle: Bundle) -> Vectors:
+    return EntityTagger.load(bundle.folder("parser", FEATURE_VERSIONS["parser"]))
 
 
 def column_index(features: NDArray[np.int32]) -> NDArray[np.int32]:

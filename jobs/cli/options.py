@@ -30,6 +30,16 @@ Corpora = Annotated[
     list[Path],
     typer.Option("--corpus", metavar="DIR", exists=True, file_okay=False, help="A corpus. Can be repeated."),
 ]
+Related = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--related",
+        metavar="DIR",
+        exists=True,
+        file_okay=False,
+        help="A corpus with other types, which shares some texts with --corpus. Can be repeated.",
+    ),
+]
 Corpus = Annotated[
     Path,
     typer.Option("--corpus", metavar="DIR", exists=True, file_okay=False, help="The corpus to score on."),

@@ -16,33 +16,35 @@ from jobs.cli.options import (
     Models,
     Predictions,
     Record,
+    Related,
     report_scores,
     report_trained,
 )
 
 
-def train(corpora: Corpora, out: BundleOut, models: Models = None) -> None:
+def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Related = None) -> None:
     """Train the trigger model on BioNLP standoff corpora, with their gold entities."""
     from eti_core.annotation import Annotator
+    from eti_core.corpora.related import borrow_all
     from eti_core.corpora.standoff import mention_table, read_corpus
     from eti_core.embeddings.vectors import Embeddings
-    from eti_core.triggers.model import FEATURE_VERSION
+    from eti_core.triggers.model import FEATURE_VERSION, parser_vectors
     from eti_core.triggers.training import TriggerSettings, train_triggers
 
-    texts = [text for corpus in corpora for text in read_corpus(corpus)]
+    own = [text for corpus in corpora for text in read_corpus(corpus)]
+    texts = own + borrow_all(own, related or [])
     bundle, settings = Bundle.for_training(out, models), TriggerSettings()
     embeddings = Embeddings.load(bundle)
     parses = Annotator(bundle, gold_entities=True).parse(texts)
-    model, solution = train_triggers(
-        parses, mention_table([text.triggers for text in texts]), embeddings, settings
-    )
+    triggers, borrowed = mention_table([text.triggers for text in texts]), range(len(own), len(texts))
+    model, solution = train_triggers(parses, triggers, embeddings, settings, parser_vectors(bundle), borrowed)
     bundle = bundle.with_model(
         "triggers",
         model.save,
         feature_version=FEATURE_VERSION,
         depends_on=["parser", "embeddings"],
         labels=model.lexicon.types,
-        training_data=[identify(corpus) for corpus in corpora],
+        training_data=[identify(corpus) for corpus in [*corpora, *(related or [])]],
         details={
             "kernel_weights": {name: round(weight, 4) for name, weight in model.kernel_weights.items()},
             "duality_gap": round(solution.duality_gap, 4),
@@ -63,8 +65,10 @@ def evaluate(
 ) -> None:
     """Score the trigger model on a BioNLP standoff corpus."""
     from eti_core.annotation import Annotator
-    from eti_core.corpora.standoff import format_standoff, read_corpus
+    from eti_core.corpora.standoff import format_standoff, mentions_by_document, read_corpus
     from eti_core.scoring import score_triggers
+    from eti_core.triggers.evaluation import score_confidence
+    from eti_core.triggers.model import TriggerModel
 
     check_output_folder(predictions, corpus)
     texts, bundle = read_corpus(corpus), Bundle.open(models)
@@ -72,9 +76,12 @@ def evaluate(
         raise EtiError(f"{corpus} has no gold trigger to score against: does it have .a2 files?")
     if gold_entities and not any(text.entities for text in texts):
         raise EtiError(f"{corpus} has no gold entity: add its .a1 files, or use --own-entities")
-    found = Annotator(bundle, gold_entities).mentions(texts)
+    annotator = Annotator(bundle, gold_entities)
+    triggers = TriggerModel.load(bundle).predict(annotator.parse(texts))
     if predictions:
-        write_files(format_standoff(found), predictions)
-    scores = score_triggers(texts, [text.triggers for text in found])
+        write_files(format_standoff(annotator.mentions(texts)), predictions)
+    scores = score_triggers(texts, mentions_by_document(triggers, len(texts))) | score_confidence(
+        texts, triggers
+    )
     measure = f"{identify(corpus).title}, {'gold' if gold_entities else 'own'} entities"
     report_scores(scores, bundle if record else None, "triggers", measure)
