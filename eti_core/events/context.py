@@ -18,6 +18,8 @@ from eti_core.triggers.kernels import Vectors
 
 FUNCTION_TAGS = ("IN", "TO", "CC", "WDT", "HYPH", ",", ":", "-LRB-", "-RRB-", "MD")
 MAX_DEPENDENTS = 12
+# The kinds of token.
+PLAIN, ENTITY, TRIGGER = range(3)
 
 
 class Context:
@@ -29,17 +31,18 @@ class Context:
         self.lemma = padded(parses.lemmas.map(str.lower).hashes)
         self.is_function_word = np.append(parses.tags.isin(*FUNCTION_TAGS), False)
         self.is_verb = np.append(parses.tags.apply(lambda tag: tag.startswith("V"), bool), False)
+        self.is_noun = np.append(parses.tags.apply(lambda tag: tag.startswith("N"), bool), False)
 
-        # The type of the mention that covers each token, and whether that is an entity (1) or a trigger (2).
+        # The type of the mention that covers each token, and its kind. A trigger hides an entity.
         owners, tokens = ranges(mentions.first, mentions.end)
         covering = np.full(len(self.head), -1)
         np.maximum.at(covering, tokens, owners + len(mentions) * mentions.is_trigger[owners])
-        self.kind = np.where(covering < 0, 0, 1 + (covering >= len(mentions)))
+        self.kind = np.select([covering < 0, covering < len(mentions)], [PLAIN, ENTITY], TRIGGER)
         self.type = padded(np.tile(mentions.types.hashes, 2))[covering]
         # A word with entities' names hidden, and with all but the sentence's skeleton hidden.
-        self.word = np.where(self.kind == 1, np.uint64(1), self.lemma)
+        self.word = np.where(self.kind == ENTITY, np.uint64(1), self.lemma)
         skeleton = np.where(self.is_function_word, self.lemma, self.tag)
-        self.outline = np.where(self.kind > 0, self.kind.astype(np.uint64), skeleton)
+        self.outline = np.where(self.kind != PLAIN, self.kind.astype(np.uint64), skeleton)
 
         self.link = self._links()
         self._joins_equals = self._labelled("conj", "appos")
@@ -78,7 +81,7 @@ class Context:
 
     def bare(self, collapsed: Paths) -> Paths:
         """Further, a modifier is as near as its noun, unless that noun is a mention."""
-        passed = self._within_name[collapsed.low] & (self.kind[self.head[collapsed.low]] == 0)
+        passed = self._within_name[collapsed.low] & (self.kind[self.head[collapsed.low]] == PLAIN)
         return collapsed.without(collapsed.is_inner & passed)
 
     def steps(self, paths: Paths) -> Hashes:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from eti_core.corpora.standoff import Mention
 from eti_core.events.assembly import Candidate
+from eti_core.events.grammar import Grammar
 from eti_core.events.mentions import Mentions
 from eti_core.events.network import Floats
 from eti_core.events.trees import Event
@@ -16,7 +17,7 @@ from eti_core.events.trees import Event
 @dataclass(frozen=True)
 class Found:
     mentions: Mentions
-    roles: list[str]
+    grammar: Grammar
     # Each comes after those that it holds.
     events: list[Candidate]
     confidence: Floats

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
+from eti_core.events.context import PLAIN
 from eti_core.events.frames import Frames
 from eti_core.events.grammar import MAX_ARGUMENTS
 from eti_core.events.mentions import ranges
@@ -17,7 +18,12 @@ from eti_core.parses import Indices
 
 def frame_inputs(frames: Frames) -> Inputs:
     shape = join("shape", *frames.role[frames.members].T)
-    features = (*_trigger(frames, shape), *_arguments(frames), *_argument_pairs(frames))
+    features = (
+        *_trigger(frames, shape),
+        *_arguments(frames),
+        *_left_over(frames, shape),
+        *_argument_pairs(frames),
+    )
     return Inputs.of(features, [*_own_numbers(frames), *_rival_numbers(frames), *_graph_numbers(frames)])
 
 
@@ -50,6 +56,27 @@ def _arguments(frames: Frames) -> Iterator[Feature]:
     yield owners, join("filler's link", role, c.link[mentions.heads[filler]])
     around = c.outline[c.left[mentions.first[filler]]], c.outline[c.right[mentions.end[filler] - 1]]
     yield owners, join("around the filler", *around)
+
+
+def _left_over(frames: Frames, shape: Hashes) -> Iterator[Feature]:
+    """Signs that the true argument is no mention, as `memory` in `affects memory in mice`."""
+    c, mentions, path = frames.pairs.context, frames.mentions, frames.pairs.bare
+    word, pairs = mentions.heads[frames.triggers], frames.pair[frames.members]
+    full = frames.pairs.full
+    opening = np.append(full.at(full.places == 0, full.low).astype(np.int64), -1)
+    owners, dependents = c.dependents(word)
+    unused = (opening[pairs][owners] != dependents[:, None]).all(axis=1)
+    owners, dependents = owners[unused], dependents[unused]
+    yield owners, join("unused", c.link[dependents], c.kind[dependents])
+    yield owners, join("unused and shape", c.link[dependents], c.kind[dependents], shape[owners])
+
+    passed = np.where(path.up, c.head[path.low], path.low)
+    plain = ~path.is_last & c.is_noun[passed] & (c.kind[passed] == PLAIN)
+    counts = np.bincount(path.owners[plain], minlength=len(path.tops)).clip(0, 3)
+    owners, places = np.nonzero(frames.members >= 0)
+    pair, role = pairs[owners, places], frames.role[frames.members[owners, places]]
+    yield owners, join("nouns passed", role, counts[pair])
+    yield owners, join("last step", role, counts[pair] > 0, path.at(path.is_last, c.steps(path))[pair])
 
 
 def _argument_pairs(frames: Frames) -> Iterator[Feature]:

@@ -127,7 +127,7 @@ def gold_candidates(
 ) -> tuple[list[Candidate], NDArray[np.bool_]]:
     """The gold events over gold mentions, with whether each is negated and whether it is speculated."""
     numbers = {role: number for number, role in enumerate(roles)}
-    candidates, flags = [], []
+    candidates, flags, rows = [], [], mentions.sentence_rows
     for pmid, gold in enumerate(corpus):
         places = _Places(mentions, pmid, gold.matcher)
         for event in gold.events:
@@ -135,7 +135,8 @@ def gold_candidates(
                 Argument(numbers.get(r, -1), places.find(*filler)[0]) for r, *filler in event.edges()
             )
             trigger, _ = places.find(event.trigger, True)
-            near = mentions.sentence_rows == mentions.sentence_rows[trigger]
-            candidates.append(Candidate(trigger, tuple(sorted(a for a in arguments if near[a.mention]))))
+            candidates.append(
+                Candidate(trigger, tuple(sorted(a for a in arguments if rows[a.mention] == rows[trigger])))
+            )
             flags.append((event.negated, event.speculated))
     return candidates, np.array(flags, bool).reshape(-1, 2)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -26,6 +26,8 @@ class Grammar:
     shapes: dict[str, list[list[str]]]
     fillers: dict[str, dict[str, list[str]]]
     entity_types: list[str]
+    # Lowercase triggers that negate their event by themselves, as `survival` does Death.
+    negative_words: list[str] = field(default_factory=list)
 
     @classmethod
     def read(cls, events: Iterable[Event], entity_types: Iterable[str]) -> Self:

@@ -1,11 +1,12 @@
 """Entities and triggers as the bundle would find them in text that it has not seen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pyarrow as pa
 
 from eti_core.corpora.standoff import AnnotatedText, as_documents, mention_table
+from eti_core.errors import EtiError
 from eti_core.parses import Parses
 from eti_core.parsing.entity_tagger import VECTOR_SCALE
 from eti_core.parsing.entity_training import EntitySettings, LabelledCorpus, train_entities
@@ -21,13 +22,19 @@ MAX_STEPS = 800
 View = tuple[Parses, pa.Table]
 
 
-def held_out_views(parser: Parser, triggers: TriggerModel, texts: Sequence[AnnotatedText]) -> list[View]:
+def held_out_views(
+    parser: Parser, triggers: TriggerModel, texts: Sequence[AnnotatedText], report: Callable[[str], None]
+) -> list[View]:
     """A view with gold entities and, if the parser knows most of their types, one with predicted ones."""
     entities = mention_table([text.entities for text in texts])
     views = [parser.parse(as_documents(texts)).with_entities(entities)]
     if 2 * np.isin(entities["type"].to_pylist(), parser.tagger.types).sum() > len(entities):
         views.append(held_out_entities(parser, texts, views[0]))
-    found = held_out_triggers(triggers, views[0], mention_table([text.triggers for text in texts]), views)
+    try:
+        found = held_out_triggers(triggers, views[0], mention_table([text.triggers for text in texts]), views)
+    except EtiError:
+        report("The corpus is too small to hold triggers out, so the events' confidence will be too high.")
+        found = [triggers.predict(view) for view in views]
     return list(zip(views, found, strict=True))
 
 

@@ -89,7 +89,7 @@ class EventModel:
         events = assembly.only(kept)
         flags = self.modifications(context, events)
         return event_tables(
-            Found(context.mentions, self.grammar.roles, events, confidence[kept], flags, assembly.truncated)
+            Found(context.mentions, self.grammar, events, confidence[kept], flags, assembly.truncated)
         )
 
     def modifications(self, context: Context, events: Sequence[Candidate]) -> NDArray[np.bool_]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from eti_core.events.assembly import Candidate
-from eti_core.events.context import Context
+from eti_core.events.context import TRIGGER, Context
 from eti_core.events.mentions import ranges
 from eti_core.events.network import Feature, Inputs
 from eti_core.events.paths import Paths
@@ -32,6 +32,7 @@ CUES = {
     "unknown": "unknown unclear uncertain controversial poorly remain elusive",
 }
 _CLASSES = {word: stable_hash(name) for name, words in CUES.items() for word in words.split()}
+DENIALS = frozenset(f"{CUES['not']} {CUES['no']}".split())
 CUE_REACH = 20
 
 
@@ -67,6 +68,7 @@ def _trigger(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray
         yield every, join(f"above {min(height, 1)}", c.word[token])
     owners, dependents = c.dependents(word)
     yield owners, join("dependent", c.link[dependents], c.word[dependents])
+    yield _denials(cue, owners, dependents)
 
 
 def _cues(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray) -> Iterator[Feature]:
@@ -83,10 +85,12 @@ def _cues(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray) -
     path = c.collapsed(Paths.between(c.head, word, token))
     steps, kind, precedes = c.steps(path), cue[token], token < word
     reached = np.where(path.up, c.head[path.low], path.low)
-    crosses = np.bincount(path.owners[~path.is_last & (c.kind[reached] == 2)], minlength=len(owners)) > 0
+    crosses = (
+        np.bincount(path.owners[~path.is_last & (c.kind[reached] == TRIGGER)], minlength=len(owners)) > 0
+    )
     descents = np.bincount(path.owners[~path.up], minlength=len(owners)).clip(0, 3)
     length = np.where(path.tops < 0, 9, path.lengths.clip(0, 5))
-    triggers_so_far = np.cumsum(c.kind == 2)
+    triggers_so_far = np.cumsum(c.kind == TRIGGER)
     between = np.abs(triggers_so_far[word - 1 + ~precedes] - triggers_so_far[token]).clip(0, 2)
     distance = np.digitize(np.abs(word - token), [2, 3, 4, 6, 9, 14])
     yield owners, join("cue route", kind, path.whole(steps))
@@ -118,3 +122,11 @@ def _arguments(
     found = cue[dependents] > 0
     hashes = join("beside the path", cue[dependents], c.link[dependents], path.up[places])
     yield owners[path.owners[places[found]]], hashes[found]
+    passes = c.kind[path.low[places]] != TRIGGER
+    yield _denials(cue, owners[path.owners[places[passes]]], dependents[passes])
+
+
+def _denials(cue: np.ndarray, owners: Indices, tokens: Indices) -> Feature:
+    """One feature for `do not express A` and `express no A`, so that the common form teaches the rare one."""
+    found = np.isin(cue[tokens], [_CLASSES["not"], _CLASSES["no"]])
+    return owners[found], join("denial", found[found])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from eti_core.events.context import Context
+from eti_core.events.context import ENTITY, PLAIN, TRIGGER, Context
 from eti_core.events.grammar import Grammar
 from eti_core.events.mentions import ranges
 from eti_core.events.network import Feature, Floats, Inputs
@@ -111,7 +111,7 @@ class Pairs:
         yield owners, join("out of", c.word[passed], out)
         yield owners, join("passed type", c.type[passed], type[owners])
         yield owners, join("passed kind", into, c.kind[passed], out)
-        crossed = [self._count(owners, c.kind[passed] == kind) for kind in (1, 2)]
+        crossed = [self._count(owners, c.kind[passed] == kind) for kind in (ENTITY, TRIGGER)]
         yield join("mentions passed", *crossed, self.mentions.is_trigger[self.others])
 
     def _between(self) -> Iterator[Feature]:
@@ -137,7 +137,7 @@ class Pairs:
         near = self.gap <= MAX_WORDS_BETWEEN
         owners, tokens = ranges(start, np.where(near, stop, start))
         yield owners, join("between", c.word[tokens], self.follows[owners])
-        telling = (c.is_function_word | c.is_verb | (c.kind > 0))[tokens]
+        telling = (c.is_function_word | c.is_verb | (c.kind != PLAIN))[tokens]
         telling &= (c.outline[tokens] != c.outline[tokens - 1]) | (tokens == start[owners])
         owners, tokens = owners[telling], tokens[telling]
         line = Paths(owners, tokens, self.follows[owners], np.where(near, 0, -1))

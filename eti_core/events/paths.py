@@ -59,10 +59,7 @@ class Paths:
 
     @cached_property
     def is_inner(self) -> NDArray[np.bool_]:
-        """Whether the next step down, or the one before on the way down, goes the same way.
-
-        That is, whether the step does not touch the path's highest token.
-        """
+        """Whether the step does not touch the path's highest token."""
         climbs_on = self.up & ~self.is_last & np.roll(self.up, -1)
         return climbs_on | (~self.up & (self.places > 0) & ~np.roll(self.up, 1))
 

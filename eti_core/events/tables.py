@@ -63,7 +63,7 @@ def event_tables(found: Found) -> tuple[pa.Table, pa.Table]:
     arguments = {
         "pmid": pmids[holder],
         "event_id": ids[holder],
-        "role": pa.array(found.roles, pa.string()).take(role),
+        "role": pa.array(found.grammar.roles, pa.string()).take(role),
         "entity_id": pa.array(mentions.ids[mention], mask=held >= 0),
         "argument_event_id": pa.array(ids[held], mask=held < 0),
     }
@@ -85,13 +85,12 @@ def _read(found: Found) -> tuple[np.ndarray, list[str], list[list[tuple[str, str
     for (trigger, arguments, *_), (negated, speculated) in zip(
         found.events, found.flags.tolist(), strict=True
     ):
-        named = [(found.roles[role], at, held) for role, at, held in arguments]
+        named = [(found.grammar.roles[role], at, held) for role, at, held in arguments]
         places.append((trigger, [(role, at, places[held] if held >= 0 else ()) for role, at, held in named]))
         parts = [f"{role} {keys[held] if held >= 0 else content(at)}" for role, at, held in named]
         whole = "\n".join([f"{pmids[trigger]} {negated} {speculated}", content(trigger), *parts])
         keys.append(blake2b(whole.encode(), digest_size=10).hexdigest())
         fillers.append([(role, descriptions[held] if held >= 0 else texts[at]) for role, at, held in named])
-        descriptions.append(
-            describe(spans[trigger].type, texts[trigger], tags[trigger], fillers[-1], negated)
-        )
+        word, implied = texts[trigger], texts[trigger].lower() in found.grammar.negative_words
+        descriptions.append(describe(spans[trigger].type, word, tags[trigger], fillers[-1], negated, implied))
     return np.array(sorted(range(len(places)), key=places.__getitem__), np.int64), keys, fillers

@@ -21,7 +21,7 @@ from eti_core.events.grammar import Grammar
 from eti_core.events.held_out import View
 from eti_core.events.mentions import Mentions
 from eti_core.events.model import Decision, EventModel
-from eti_core.events.modifications import modification_inputs
+from eti_core.events.modifications import DENIALS, modification_inputs
 from eti_core.events.network import Floats, Network, probability
 from eti_core.events.network_training import Examples, NetworkSettings, fit
 from eti_core.events.pairs import Pairs
@@ -34,13 +34,19 @@ from eti_core.triggers.kernels import Vectors
 # With fewer right or wrong examples than this, a curve or a threshold would be fitted to noise.
 MIN_EXAMPLES = 20
 DEFAULT_THRESHOLD = 0.4
+# A trigger word implies negation if this many more of its events are negated than not.
+MIN_NEGATIVE_LEAD = 3
+
+EDGES = NetworkSettings()
+FRAMES = NetworkSettings(max_features=10_000, min_count=10, batch_size=256)
+FLAGS = NetworkSettings(width=16, min_count=2, epochs=10, batch_size=128)
 
 
 @dataclass(frozen=True)
 class EventSettings:
-    edges: NetworkSettings = NetworkSettings()  # noqa: RUF009 (it is frozen)
-    frames: NetworkSettings = NetworkSettings(max_features=10_000, min_count=10, batch_size=256)  # noqa: RUF009
-    modifications: NetworkSettings = NetworkSettings(width=16, min_count=2, epochs=10, batch_size=128)  # noqa: RUF009
+    edges: NetworkSettings = EDGES
+    frames: NetworkSettings = FRAMES
+    modifications: NetworkSettings = FLAGS
     folds: int = 4
 
 
@@ -65,7 +71,9 @@ class TrainingCorpus:
         # Borrowed events have no new shape, but show more of what may fill a role.
         grammar = Grammar.read((event for of_text in events for event in of_text), entity_types)
         gold = [GoldText(*pair) for pair in zip([*texts, *borrowed], events, strict=True)]
-        return cls(gold, len(texts), replace(grammar, shapes=own.shapes))
+        return cls(
+            gold, len(texts), replace(grammar, shapes=own.shapes, negative_words=_negative_words(gold))
+        )
 
     def check_trigger_types(self, types: Sequence[str]) -> None:
         """Refuse a trigger model that was trained for another corpus."""
@@ -76,6 +84,17 @@ class TrainingCorpus:
                 f"the bundle's trigger model does not know this corpus's types of event, such as {unknown}: "
                 "first run `eti train triggers` with the same --corpus and --out"
             )
+
+
+def _negative_words(corpus: Sequence[GoldText]) -> list[str]:
+    """`affect` is negated more often than not, but by a word beside it."""
+    votes = Counter[str]()
+    for gold in corpus:
+        for event in gold.events:
+            start, end, *_ = event.trigger
+            is_denied = not DENIALS.isdisjoint(gold.text.text[:start].lower().split()[-4:])
+            votes[gold.text.text[start:end].lower()] += 1 if event.negated and not is_denied else -1
+    return sorted(word for word, lead in votes.items() if lead >= MIN_NEGATIVE_LEAD)
 
 
 def train_events(

@@ -2,6 +2,7 @@
 
 import sys
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -53,9 +54,10 @@ def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Rela
     triggers = TriggerModel.load(bundle)
     corpus.check_trigger_types(triggers.lexicon.types)
 
-    print("Finding entities and triggers out of fold…", file=sys.stderr)
-    views = held_out_views(Parser.load(bundle), triggers, [*texts, *borrowed])
-    print("Training the event model…", file=sys.stderr)
+    report = partial(print, file=sys.stderr)
+    report("Finding entities and triggers out of fold…")
+    views = held_out_views(Parser.load(bundle), triggers, [*texts, *borrowed], report)
+    report("Training the event model…")
     model, scores = train_events(corpus, views, triggers.vectors, settings)
     bundle = bundle.with_model(
         MODEL,

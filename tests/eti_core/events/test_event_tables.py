@@ -88,6 +88,8 @@ def test_a_crowded_sentence_is_marked_and_others_are_not(extract):
         (("Binding", "binds", "VBZ", [("Theme", "A"), ("Theme", "B")], False), "binding of A and B"),
         (("Regulation", "effect", "NN", [("Cause", "A"), ("Theme", "B")], False), "regulation of B by A"),
         (("Rise", "induced", "VBN", [("Cause", "A"), ("Theme", "B")], True), "B not induced by A"),
+        (("Death", "survival", "NN", [("Theme", "A")], True, True), "survival of A"),
+        (("Death", "survive", "VB", [("Theme", "A")], True, True), "no death of A"),
         (("Sprouting", "angiogenesis", "NN", [("AtLoc", "tumor")], False), "angiogenesis (AtLoc: tumor)"),
     ],
 )

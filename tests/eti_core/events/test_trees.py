@@ -54,3 +54,9 @@ def test_borrowed_events_go_if_they_dangle_or_have_a_new_shape(tmp_path):
     corpus = TrainingCorpus.of([own], [own, without_c, new_shape])
     assert [len(text.events) for text in corpus.texts] == [2, 2, 0, 1]
     assert corpus.grammar.shapes == {"Bind": [["Theme", "Theme"]], "Block": [["Cause", "Theme"]]}
+
+
+def test_a_word_is_negative_if_it_needs_no_other_to_deny_it(tmp_path):
+    marked = "{Gene A} does not <Block affect> the very long lasting <Death survival> of {Cell B}."
+    lines = "E1 Block:T2 Cause:T1 Theme:E2", "E2 Death:T3 Theme:T4", "M1 Negation E1", "M2 Negation E2"
+    assert TrainingCorpus.of([annotated(tmp_path, marked, *lines)] * 3).grammar.negative_words == ["survival"]
