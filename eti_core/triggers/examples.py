@@ -56,7 +56,9 @@ class Examples:
         if set(kernels) - set(PAPER_KERNELS):
             usage = Usage.count(parses, labels, len(lexicon.types))
             elsewhere = usage.elsewhere(parses, labels)
-            at = worth_scoring(at, elsewhere)
+            # In a corpus of few different words, that would leave no wrong example.
+            if learnable(targets[fewer := worth_scoring(at, elsewhere)]).all():
+                at = fewer
         usable = ~in_phrase[at]
         if not learnable(targets[at[usable]]).all():
             raise EtiError(TOO_SMALL)

@@ -48,7 +48,7 @@ def test_a_parser_is_trained_from_the_config(run_eti, treebank, events, tmp_path
     status, output, _ = run_eti("train", "parser", *corpora, "--steps", 60, "--out", out)
     assert (status, output.splitlines()[-1]) == (
         0,
-        "Now stale, and to be trained again: connectives, triggers.",
+        "Now stale, and to be trained again: connectives, events, senses, triggers.",
     )
     assert scores(run_eti, "parser", "--corpus", treebank, "--models", out)["las"] == 100
     assert scores(run_eti, "entities", "--corpus", events, "--models", out)["f"] == 100
@@ -93,7 +93,7 @@ def test_triggers_are_trained_on_any_types(run_eti, events, tmp_path):
         == 100
     )
     bundle = Bundle.open(out)
-    assert (bundle.parser_id, bundle.stale()) == (Bundle.open().parser_id, [])
+    assert (bundle.parser_id, bundle.stale()) == (Bundle.open().parser_id, ["events"])
     assert bundle.models["triggers"].labels == ["Bind", "Block"]
     assert list(bundle.models["triggers"].scores) == ["events, gold entities"]
 

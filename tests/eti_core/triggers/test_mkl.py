@@ -67,3 +67,13 @@ def test_the_collapsed_scorer_gives_the_kernel_svms_scores():
     solution = fit(blocks, targets)
     expected = kernel_svms(blocks, targets, solution.kernel_weights)[1]
     np.testing.assert_allclose(solution.scores(blocks), expected, atol=0.03)
+
+
+def test_working_sets_give_the_svm_of_all_examples():
+    random = np.random.default_rng(0)
+    features = random.normal(size=(600, 5))
+    targets = (features[:, :1] + 0.3 * random.normal(size=(600, 1))) > 1.5
+    objective, scores = kernel_svms([features], targets, [1.0])
+    solution = MKL.solve([features], targets, np.ones(1))
+    assert solution.objective == pytest.approx(objective, rel=0.005)
+    np.testing.assert_allclose(solution.scores([features]), scores, atol=0.1)

@@ -54,3 +54,13 @@ def test_an_entity_is_known_to_its_neighbours_by_its_type_alone(shipped_parser):
 
     assert (features_of_verb("VEGF", "Gene") != features_of_verb("EGFR", "Gene")).nnz == 0
     assert (features_of_verb("VEGF", "Gene") != features_of_verb("VEGF", "Cell")).nnz > 0
+
+
+def test_a_documents_triggers_do_not_depend_on_its_batch(shipped_parser, model):
+    last = Document(2, "Loss of p53 and Rb increased the growth and migration of cells")
+    alone, beside = (
+        model.predict(shipped_parser.parse(batch)).to_pylist()
+        for batch in ([last], [Document(1, "VEGF binds Flk-1"), last])
+    )
+    assert len(alone) > 2
+    assert [pytest.approx(row) for row in alone] == [row for row in beside if row["pmid"] == 2]
