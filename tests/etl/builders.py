@@ -136,8 +136,8 @@ def toy_bundle(folder, parser="first", triggers="first"):
 class Site:
     """A warehouse with blocks of ten PMIDs, and the commands that a test gives it."""
 
-    def __init__(self, location, bundle):
-        self.location, self.bundle = location, bundle
+    def __init__(self, location, bundle, stages=(TOY_PARSE, TOY_EXTRACT)):
+        self.location, self.bundle, self.stages = location, bundle, stages
         self.storage = Storage.at(location)
 
     def run(self, *paths, cluster=None, **settings):
@@ -178,7 +178,7 @@ class Site:
         }
 
     def _pipeline(self, run, cluster, settings):
-        defaults = {"stages": (TOY_PARSE, TOY_EXTRACT)}
+        defaults = {"stages": self.stages}
         defaults |= {} if run.manifest.models else {"bundle": self.bundle}
         defaults |= {} if run.manifest.block_size else {"block_size": 10}
         return Pipeline(run, cluster or OneProcess(), Settings(**defaults | settings))

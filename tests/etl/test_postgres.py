@@ -6,6 +6,7 @@ import psycopg
 import pyarrow as pa
 import pytest
 
+from eti_core.bundle import Bundle
 from eti_core.errors import EtiError
 from etl.errors import TryLater
 from etl.postgres import sync
@@ -13,10 +14,13 @@ from etl.postgres.database import Database
 from etl.postgres.tables import as_csv, copy_statement, create_statements
 from etl.schemas import CONNECTIVES, ENTITIES, SENTENCES
 from etl.stages.copy import copy
+from etl.stages.extract import EXTRACT
+from etl.stages.parse import PARSE
 from etl.status import status_of
 from etl.warehouse.snapshot import Warehouse
 from tests.etl.builders import OneProcess, Site, article, deletion, publish, toy_bundle, xml_file
 from tests.etl.postgres import assert_equal, query
+from tests.etl.references import assert_no_row_dangles
 from tests.etl.servers import HOST, PASSWORD, free_ports
 
 BINDS = '<AbstractText Label="AIM">VEGF binds.</AbstractText>'
@@ -57,6 +61,37 @@ def test_the_database_catches_up_over_several_runs(loaded, tmp_path, dsn):
     loaded.run(bundle=toy_bundle(tmp_path / "new", triggers="second"))
     assert send(loaded, dsn) == 5
     assert_equal(dsn, loaded)
+
+
+def test_events_and_their_links_follow_the_nights(tmp_path, feed, dsn):
+    def finding(pmid, name, verb):
+        text = f"{name} {verb} angiogenesis. However, the expression of bFGF was increased."
+        return article(pmid, abstract=text)
+
+    def night(name, *records):
+        publish(feed, name, *records)
+        site.nightly(feed, database=Database(dsn))
+        assert_equal(dsn, site)
+        assert_no_row_dangles(site)
+        claims = (
+            "SELECT pmid, subject, sign FROM relations "
+            "WHERE process = 'Blood_vessel_development' AND NOT negated AND NOT speculated"
+        )
+        return sorted(query(dsn, claims)), {pmid for [pmid] in query(dsn, "SELECT pmid FROM event_links")}
+
+    site = Site(tmp_path / "warehouse", Bundle.open(), stages=(PARSE, EXTRACT))
+    baseline = [finding(pmid, "Endostatin", "inhibited") for pmid in (1, 2, 3)]
+    assert night("baseline/26n0001", *baseline) == (
+        [(pmid, "Endostatin", -1) for pmid in (1, 2, 3)],
+        {1, 2, 3},
+    )
+    updates = (
+        finding(1, "VEGF", "stimulated"),
+        article(2),
+        deletion(3),
+        finding(4, "Angiostatin", "inhibited"),
+    )
+    assert night("updatefiles/26n0002", *updates) == ([(1, "VEGF", 1), (4, "Angiostatin", -1)], {1, 4})
 
 
 def test_only_changed_rows_are_sent(loaded, tmp_path, dsn):

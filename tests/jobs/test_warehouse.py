@@ -15,6 +15,7 @@ from etl.storage import Storage
 from etl.warehouse.lock import hold_lock
 from jobs.cli import main
 from tests.etl.builders import Site, article, publish, xml_file
+from tests.etl.references import assert_no_row_dangles
 
 SPANS = ("sentences", "entities", "triggers", "connectives")
 
@@ -119,6 +120,7 @@ def test_a_real_baseline_file_and_its_update(run_eti, shared, tmp_path):
     assert run_eti("run", *files, "--out", tmp_path)[0] == 0
     assert sql(tmp_path, "SELECT count(*) FROM documents") == [(1126,)]
     assert_offsets_cut_the_text(tmp_path)
+    assert_no_row_dangles(Site(tmp_path, None))
 
 
 def test_a_bad_file_is_named_in_one_line(run_eti, tmp_path):
