@@ -83,12 +83,8 @@ class Annotator:
             if self._gold_entities
             else mentions_by_document(parses.entities, len(texts))
         )
-        return [
-            AnnotatedText(text.name, text.text, *mentions)
-            for text, *mentions in zip(
-                texts, entities, mentions_by_document(triggers, len(texts)), strict=True
-            )
-        ]
+        found = mentions_by_document(triggers, len(texts))
+        return [AnnotatedText(text.name, text.text, entities[n], found[n]) for n, text in enumerate(texts)]
 
     @cached_property
     def _events(self) -> EventModel:

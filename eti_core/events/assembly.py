@@ -60,10 +60,10 @@ class Assembly:
         """A closed set of the events, which refer to each other by their new places."""
         places = [*(np.cumsum(kept) - 1).tolist(), -1]
         return [
-            Candidate(
-                trigger, tuple(Argument(role, filler, places[e]) for role, filler, e in arguments), *rest
+            event._replace(
+                arguments=tuple(Argument(role, at, places[held]) for role, at, held in event.arguments)
             )
-            for trigger, arguments, *rest in compress(self.events, kept)
+            for event in compress(self.events, kept)
         ]
 
 

@@ -131,9 +131,10 @@ def gold_candidates(
     for pmid, gold in enumerate(corpus):
         places = _Places(mentions, pmid, gold.matcher)
         for event in gold.events:
-            arguments = (
-                Argument(numbers.get(r, -1), places.find(*filler)[0]) for r, *filler in event.edges()
-            )
+            arguments = [
+                Argument(numbers.get(role, -1), places.find(filler, is_event)[0])
+                for role, filler, is_event in event.edges()
+            ]
             trigger, _ = places.find(event.trigger, True)
             candidates.append(
                 Candidate(trigger, tuple(sorted(a for a in arguments if rows[a.mention] == rows[trigger])))

@@ -17,7 +17,7 @@ from eti_core.triggers.training import held_out_triggers
 
 FOLDS = 3
 EPOCHS = 8
-MAX_STEPS = 800
+MIN_STEPS, MAX_STEPS = 150, 800
 # The same texts with some entities, and the triggers that were found with those.
 View = tuple[Parses, pa.Table]
 
@@ -50,7 +50,8 @@ def held_out_entities(parser: Parser, texts: Sequence[AnnotatedText], parses: Pa
     for fold in range(FOLDS):
         others = parses.select([number for number in range(len(texts)) if number % FOLDS != fold])
         if len(others.entities):
-            steps = min(EPOCHS * len(others.words) // EntitySettings.tokens_per_batch + 1, MAX_STEPS)
+            steps = EPOCHS * len(others.words) // EntitySettings.tokens_per_batch + 1
+            steps = min(max(steps, MIN_STEPS), MAX_STEPS)
             settings = EntitySettings(steps, hidden_width=64, dropout=0.25, learning_rate=0.015)
             tagger = train_entities([LabelledCorpus.of(others, others.entities)], vectors, settings)
             found.append(Parser(parser.syntax, tagger).parse(documents[fold::FOLDS]).entities)

@@ -34,12 +34,12 @@ class Mentions:
     def of(cls, parses: Parses, triggers: pa.Table) -> Self:
         entities = parses.entities
         first, end = np.hstack([parses.entity_tokens, parses.locate_rows(triggers)])
-        types = np.array(entities["type"].to_pylist() + triggers["type"].to_pylist(), str)
+        names = np.array(entities["type"].to_pylist() + triggers["type"].to_pylist(), str)
         ids = np.concatenate([entities["entity_id"], triggers["trigger_id"]]).astype(np.int64)
         confidence = np.concatenate([np.ones(len(entities)), triggers["confidence"]]).astype(np.float32)
         is_trigger = np.arange(len(ids)) >= len(entities)
-        order = np.lexsort((types, end, first))
-        types = Strings.encode(types[order].tolist())
+        order = np.lexsort((names, end, first))
+        types = Strings.encode(names[order].tolist())
         return cls(parses, first[order], end[order], types, is_trigger[order], ids[order], confidence[order])
 
     def __len__(self) -> int:

@@ -57,8 +57,13 @@ class Examples:
         return cls(sparse.vstack([part.hashed for part in parts], "csr"), *map(np.concatenate, columns))
 
     def select(self, rows: NDArray[np.bool_]) -> "Examples":
-        columns = self.hashed, self.numbers, self.classes, self.allowed, self.documents
-        return Examples(*(column[rows] for column in columns))
+        return Examples(
+            self.hashed[rows],
+            self.numbers[rows],
+            self.classes[rows],
+            self.allowed[rows],
+            self.documents[rows],
+        )
 
     @property
     def inputs(self) -> Inputs:

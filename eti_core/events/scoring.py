@@ -6,13 +6,13 @@ from itertools import permutations
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from eti_core.calibration import calibration_error
 from eti_core.corpora.standoff import AnnotatedText, Mention
 from eti_core.events.trees import THEME, Event, aliases, event_trees
 from eti_core.scoring import Scores
 
-CALIBRATION_BINS = 10
 _LONGEST_WORD = 80
 _NEXT_WORD = re.compile(r"\W*\w*")
 
@@ -91,11 +91,3 @@ def f_scores(gold: int, recalled: int, found: int, right: int) -> Scores:
     precision, recall = 100 * min(right, recalled) / max(found, 1), 100 * recalled / max(gold, 1)
     f = 2 * precision * recall / (precision + recall) if precision else 0.0
     return {"gold": gold, "precision": round(precision, 2), "recall": round(recall, 2), "f": round(f, 2)}
-
-
-def calibration_error(confidences: ArrayLike, right: ArrayLike) -> float:
-    """The mean gap between confidence and the share that is right, in points, over bins of equal width."""
-    stated = np.asarray(confidences, float)
-    bins = np.minimum(stated * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
-    gaps = np.bincount(bins, stated - np.asarray(right, float))
-    return round(100 * float(np.abs(gaps).sum()) / max(len(stated), 1), 2)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
+from eti_core.calibration import calibration_error
 from eti_core.corpora.event_lines import MODIFICATIONS
 from eti_core.corpora.standoff import AnnotatedText
 from eti_core.errors import EtiError
@@ -25,7 +26,7 @@ from eti_core.events.modifications import DENIALS, modification_inputs
 from eti_core.events.network import Floats, Network, probability
 from eti_core.events.network_training import Examples, NetworkSettings, fit
 from eti_core.events.pairs import Pairs
-from eti_core.events.scoring import calibration_error, f_scores, score_flags
+from eti_core.events.scoring import f_scores, score_flags
 from eti_core.events.trees import event_trees, surviving_trees
 from eti_core.progress import progress
 from eti_core.scoring import Scores

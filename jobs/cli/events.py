@@ -3,7 +3,6 @@
 import sys
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -19,27 +18,17 @@ from jobs.cli.options import (
     Models,
     Predictions,
     Record,
+    Related,
     report_scores,
     report_trained,
     require_torch,
 )
 
-Related = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--related",
-        metavar="DIR",
-        exists=True,
-        file_okay=False,
-        help="A corpus with other types, which shares some texts with --corpus. Can be repeated.",
-    ),
-]
-
 
 def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Related = None) -> None:
     """Train the event model on BioNLP standoff corpora, for the bundle's trigger model."""
     require_torch("the event model")
-    from eti_core.corpora.related import borrow
+    from eti_core.corpora.related import borrow_all
     from eti_core.corpora.standoff import read_corpus
     from eti_core.events.held_out import held_out_views
     from eti_core.events.model import FEATURE_VERSION, MODEL
@@ -48,7 +37,7 @@ def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Rela
     from eti_core.triggers.model import TriggerModel
 
     texts = [text for corpus in corpora for text in read_corpus(corpus)]
-    borrowed = [text for corpus in related or [] for text in borrow(texts, read_corpus(corpus))]
+    borrowed = borrow_all(texts, related or [])
     corpus = TrainingCorpus.of(texts, borrowed)
     bundle, settings = Bundle.for_training(out, models), EventSettings()
     triggers = TriggerModel.load(bundle)

@@ -11,13 +11,6 @@ from jobs.cli import main
 from tests.eti_core.events.toy import write, write_corpus
 
 
-def train(corpus, out):
-    for model in ("triggers", "events"):
-        with pytest.raises(SystemExit, match=r"^0$"):
-            main(["train", model, "--corpus", str(corpus), "--out", str(out)])
-    return out
-
-
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     stuffs = [("actin", "starch"), ("fibrin", "wax"), ("keratin", "actin")]
@@ -26,7 +19,11 @@ def corpus(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def bundle(corpus, tmp_path_factory):
-    return train(corpus, tmp_path_factory.mktemp("bundle"))
+    out = tmp_path_factory.mktemp("bundle")
+    for model in ("triggers", "events"):
+        with pytest.raises(SystemExit, match=r"^0$"):
+            main(["train", model, "--corpus", str(corpus), "--out", str(out)])
+    return out
 
 
 @pytest.fixture
@@ -76,12 +73,15 @@ def test_new_triggers_leave_the_events_out_until_they_are_trained_again(run_eti,
     assert (status, "is stale" in error) == (1, True)
 
 
-def test_a_corpus_needs_no_entities_arguments_or_modifications(run_eti, tmp_path):
-    for number, thing in enumerate(["wood", "fruit", "meat", "bread"] * 2):
-        write(tmp_path / "corpus", number, f"The {thing} shows <Rot decay> in summer.", "E1 Rot:T1")
-    bundle = train(tmp_path / "corpus", tmp_path / "bundle")
-    output = run_eti("evaluate", "events", "--corpus", tmp_path / "corpus", "--models", bundle)[1]
-    assert json.loads(output.splitlines()[-1])["events"]["f"] == 100
+def test_one_text_without_entities_arguments_or_modifications_is_enough(run_eti, tmp_path):
+    corpus, out = tmp_path / "corpus", tmp_path / "bundle"
+    write(corpus, "a", "We saw <Blood_vessel_development angiogenesis>.", "E1 Blood_vessel_development:T1")
+    status, _, error = run_eti("train", "events", "--corpus", corpus, "--out", out)
+    assert (status, "too small to hold triggers out" in error) == (0, True)
+    assert (
+        json.loads(run_eti("evaluate", "events", "--corpus", corpus, "--models", out)[1])["events"]["f"]
+        == 100
+    )
 
 
 def test_the_trigger_model_must_know_the_types(run_eti, corpus, tmp_path):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from eti_core.corpora.standoff import format_standoff, read_corpus
-from eti_core.events.scoring import calibration_error, score_events
+from eti_core.events.scoring import score_events
 from jobs.cli.annotate import write_files
 from tests.eti_core.events.toy import annotated
 
@@ -33,9 +33,14 @@ def test_what_counts_as_a_match(tmp_path, marked, inner, recall):
     assert score_events([gold], [found])["events"]["recall"] == recall
 
 
-def test_calibration_error_is_the_mean_gap_within_bins():
-    # Four at 0.75 with three right have no gap. One at 0.5 that is wrong has 50 points, for a fifth of all.
-    assert calibration_error([0.75] * 4 + [0.5], [True, True, True, False, False]) == 10
+def test_confidence_is_held_against_the_events_that_are_right(tmp_path):
+    gold, found = (
+        annotated(tmp_path, GOLD, *LINES),
+        annotated(tmp_path, GOLD, LINES[0], "E2 Rise:T3 Theme:T4"),
+    )
+    right, wrong = found.events
+    found = replace(found, events=[right._replace(confidence=0.9), wrong._replace(confidence=0.3)])
+    assert score_events([gold], [found])["calibration_error"] == pytest.approx((0.1 + 0.3) / 2)
 
 
 def spoil(text, chance):

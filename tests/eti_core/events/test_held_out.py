@@ -6,8 +6,7 @@ from tests.eti_core.events.toy import write
 
 
 def test_no_tagger_has_seen_the_text_that_it_tags(shipped_parser, tmp_path, monkeypatch):
-    monkeypatch.setattr(held_out, "EPOCHS", 500)
-    monkeypatch.setattr(held_out, "MAX_STEPS", 25)
+    monkeypatch.setattr(held_out, "MIN_STEPS", 40)
     for number, type in enumerate(["Odd", "Usual", "Usual"]):
         write(tmp_path, number, f"We saw {{{type} actin}} there.")
     texts = read_corpus(tmp_path)
