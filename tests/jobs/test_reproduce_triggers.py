@@ -32,12 +32,14 @@ def data(tmp_path_factory):
     folder = tmp_path_factory.mktemp("data")
     write_split(folder / "mlee/train", range(1, 6), VERBS)
     write_split(folder / "mlee/devel", range(6, 9), VERBS)
-    new = {"resembles": "Binding", "glorps": "Binding", "blicks": "Negative_regulation"}
+    new = {"resembles": "Binding", "contains": "Binding", "includes": "Negative_regulation"}
     write_split(folder / "mlee/test", range(9, 12), VERBS | new)
     abstract = "A kinase inhibits proteolysis, and a ligand binds after hydrolysis."
     records = (json.dumps({"pmid": pmid, "title": "", "abstract": abstract}) for pmid in range(10, 32))
     (folder / "abstracts.jsonl").write_text("\n".join(records))
-    (folder / "glove.txt").write_text("inhibits 1 0\nbinds 0 1\nresembles -1 -1\nblicks 1 0\nglorps 0 1\n")
+    (folder / "glove.txt").write_text(
+        "inhibits 1 0\nbinds 0 1\nresembles -1 -1\nincludes 1 0\ncontains 0 1\n"
+    )
     return folder
 
 
