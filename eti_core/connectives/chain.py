@@ -44,3 +44,8 @@ class Chains:
             backward[:, before] = steps @ message
             pairs += forward[:, before] @ message.T
         return forward * backward, pairs * steps, (np.log(scales) + highest).sum(dtype=float)
+
+
+def bounds_of(chains: Indices) -> Indices:
+    """Where each run of equal numbers begins, and where the last one ends."""
+    return np.append(np.flatnonzero(np.diff(chains, prepend=-1)), len(chains))

@@ -1,17 +1,18 @@
 """Cross-validation by article with the paper's measure, and a check of the derived phrase features."""
 
-import re
 import statistics
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-from eti_core.connectives.likelihood import Settings
 from eti_core.connectives.model import ConnectiveModel
 from eti_core.connectives.phrases import NONE, Phrases
+from eti_core.connectives.tokens import Tokens, parts_of
+from eti_core.connectives.training import Labelled, Recipe, fit_tagger
 from eti_core.corpora import conllu
 from eti_core.corpora.penn import Leaf
 from eti_core.corpora.pipe import Article, Connective
@@ -31,6 +32,10 @@ class Counts(NamedTuple):
         """Pool pairs of what was found and what is right."""
         rows = [(len(set(found) & set(gold)), len(set(found)), len(gold)) for found, gold in pairs]
         return cls(*map(sum, zip(*rows, strict=True)))
+
+    @classmethod
+    def of_marks(cls, found: NDArray[np.bool_], gold: NDArray[np.bool_]) -> "Counts":
+        return cls(int((found & gold).sum()), int(found.sum()), int(gold.sum()))
 
     @property
     def precision(self) -> float:
@@ -53,20 +58,26 @@ def make_folds(articles: int) -> list[list[int]]:
 
 
 def predict_held_out(
-    parses: Parses, articles: Sequence[Article], fold: Sequence[int], settings: Settings
-) -> Iterator[pa.Table]:
+    parses: Parses,
+    articles: Sequence[Article],
+    fold: Sequence[int],
+    recipe: Recipe | None = None,
+    source: Labelled | None = None,
+) -> list[pa.Table]:
     """The connectives of each article in `fold`, by a model of the others. An article's place is its pmid."""
     others = parses.select([number for number in range(len(articles)) if number not in fold])
-    model = ConnectiveModel.fit(others, [article.connectives for article in articles], settings)
-    found = model.predict(parses.select(fold))
-    return (found.filter(pc.field("pmid") == number) for number in fold)
+    training = Labelled(others, [article.connectives for article in articles])
+    found = ConnectiveModel(fit_tagger(training, recipe or Recipe(), source)).predict(parses.select(fold))
+    return [found.filter(pc.field("pmid") == number) for number in fold]
 
 
 def score(articles: Sequence[Article], found: Sequence[Collection[Connective]]) -> dict[str, float]:
     """Token scores as means over the folds, and the F1 of exact spans over all articles."""
     pairs = list(zip(found, articles, strict=True))
-    tokens = [(_tokens(ours, gold.text), _tokens(gold.connectives, gold.text)) for ours, gold in pairs]
-    folds = [Counts.of(tokens[number] for number in fold) for fold in make_folds(len(articles))]
+    tokens = Tokens([article.text for article in articles])
+    marks = [tokens.touched(parts_of(some)) for some in (found, [a.connectives for a in articles])]
+    in_folds = (np.isin(tokens.articles, fold) for fold in make_folds(len(articles)))
+    folds = [Counts.of_marks(*(marked[counted] for marked in marks)) for counted in in_folds]
     scores = {
         "token": statistics.mean(fold.f1 for fold in folds),
         "token_sd": statistics.stdev(fold.f1 for fold in folds),
@@ -75,14 +86,6 @@ def score(articles: Sequence[Article], found: Sequence[Collection[Connective]]) 
         "span": Counts.of((ours, gold.connectives) for ours, gold in pairs).f1,
     }
     return {name: round(value, 4) for name, value in scores.items()}
-
-
-def _tokens(connectives: Collection[Connective], text: str) -> set[int]:
-    """Where the tokens start that the connectives touch. These tokens do not depend on the parser's."""
-    marked = np.zeros(len(text), bool)
-    for start, end in (part for parts in connectives for part in parts):
-        marked[start:end] = True
-    return {token.start() for token in re.finditer(r"\w+|\S", text) if marked[slice(*token.span())].any()}
 
 
 def phrase_agreement(

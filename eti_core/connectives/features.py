@@ -1,170 +1,59 @@
-"""What the CRF sees of each token: ABNER's word and context features, and those of the parse."""
+"""Version 2 of the features: combinations of each candidate's columns, as hashes."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eti_core.bundle import FEATURE_VERSIONS
-from eti_core.connectives.crf import ABSENT, Keys
-from eti_core.connectives.phrases import SUBJECTS, VERBS, Phrases
-from eti_core.parses import Indices, Parses
-from eti_core.strings import Strings, stable_hash
+from eti_core.connectives.crf import Keys
+from eti_core.hashing import join
 
 FEATURE_VERSION = FEATURE_VERSIONS["connectives"]
-_LARGE_ODD_NUMBER = np.uint64(0x9E3779B97F4A7C15)
 
-Template = tuple
-"""A name, and one or more arrays with a value for each token. Its features are their combinations."""
-
-# Conjunctions, prepositions, adverbs, and participles such as `following`.
-LINKING_TAGS = ("CC", "IN", "RB", "TO", "VBG", "VBN", "WRB")
-FINITE_VERBS = ("MD", "VBD", "VBP", "VBZ")
-
-
-def feature_keys(parses: Parses) -> Keys:
-    """Templates × tokens: a hash of the template's name and values, or `ABSENT`."""
-    lowercase, phrases = parses.words.map(str.lower), Phrases(parses)
-    word, tag = lowercase.hashes, parses.tags.hashes
-    syntax = [("tag", tag), ("parent", phrases.parents.hashes), ("sibling", phrases.left_siblings.hashes)]
-    of_any_word = [*_spelling(parses.words, lowercase), *_context(parses, word, tag), *syntax]
-    # These mean something else for each linking word, so they are only used in combination with it.
-    surroundings = [
-        *syntax,
-        *_nearby_tags(parses, tag),
-        *_nearby_verbs(parses, tag),
-        *_dependencies(parses, tag),
-    ]
-    of_linking_words = [(f"word, {name}", word, *values) for name, *values in surroundings]
-    of_linking_words += _shared_by_linking_words(parses)
-    is_linking = parses.tags.isin(*LINKING_TAGS)
-    return np.vstack([_hash(of_any_word), np.where(is_linking, _hash(of_linking_words), ABSENT)])
-
-
-def _spelling(words: Strings, lowercase: Strings) -> Iterator[Template]:
-    yield "word", lowercase.hashes
-    # The shape stands for ABNER's separate tests for capitals, digits and dashes.
-    yield "shape", words.map(_shape).hashes
-    yield "prefix", _cut(lowercase, slice(4))
-    yield "suffix", _cut(lowercase, slice(-3, None))
-
-
-def _context(parses: Parses, word: Keys, tag: Keys) -> Iterator[Template]:
-    for distance in (-2, -1, 1, 2):
-        other = parses.neighbours(distance)
-        yield f"word {distance}", _at(word, other)
-        if abs(distance) == 1:
-            yield f"tag {distance}", _at(tag, other)
-            yield f"word, word {distance}", word, _at(word, other)
+# A template is one column, or several with commas between.
+# These mean something else for each connective, so they are combined with its name, and with its kind.
+OF_EACH = """
+    kind tag parent sibling capital place length tag-2 tag-1 tag+1 tag+2 word-1 word+1 kind-1 kind+1
+    tag-2,tag-1 tag+1,tag+2 gerund bracketed past after_adverbial after_correlative after_time
+    role head head.side head.tag head.role head.role,head.fronted head.tag,head.subject,head.passive
+    complement complement.class complement.suffix complement.tag complement.role complement.entity
+    complement.subject complement.object complement.preposition complement.determiner
+    complement.event,complement.object complement.class,head.side head.tag,complement.tag,complement.subject
+    governor governor.class governor.role governor.object governor.negated governor.distance
+    governor.tag,governor.passive governor.class,governor.passive governor.class,complement.class
+    governor.pos,complement.class governor.class,complement.event,complement.object
+    governor.pos,complement.event,complement.object agent.event agent.entity
+    noun noun.class noun.suffix noun.event after_noun before.class verb_before verb_before.class
+    verb_before.class,governor.pos verb_before.tag,verb_after.tag
+    verb_after.tag,verb_after.distance,finite_before finite_before,finite_after,tag-1 main_before,main_after
+    clause_ahead,main_before clause_ahead,main_before,tag-1 clause_ahead,subject_ahead
+    subject_ahead,role_ahead clause_ahead,commas_before,commas_after
+""".split()  # noqa: SIM905
+# These say more of a candidate that lies between two clauses.
+OF_JOINS = """
+    kind name comma rivals comma,comma_rivals complement.subject complement.subject,comma left_clause
+    right_clause same_tense same_verb commas_after,comma tag-1 tag+1 head.tag head.role clause_ahead
+    before.entity,after.entity subject_ahead
+""".split()  # noqa: SIM905
+SHARED = """
+    role complement complement.class complement.suffix complement.entity complement.subject noun noun.class
+    complement.event,complement.object governor.pos,complement.event,complement.object noun.event gerund
+    governor.class governor.tag,governor.passive between_clauses finite_before,finite_after bracketed
+    after_time
+""".split()  # noqa: SIM905
+TEMPLATES = [
+    *(f"{owner},{template}" for owner in ("name", "kind") for template in OF_EACH),
+    *(f"kind,between_clauses,{template}" for template in OF_JOINS),
+    *SHARED,
+]
 
 
-def _nearby_tags(parses: Parses, tag: Keys) -> Iterator[Template]:
-    for distance in (-2, -1, 1, 2):
-        yield f"tag {distance}", _at(tag, parses.neighbours(distance))
+def crf_keys(columns: Mapping[str, NDArray]) -> Keys:
+    """Templates × candidates."""
+    return np.stack([join(t, *(columns[name] for name in t.split(","))) for t in TEMPLATES])
 
 
-def _nearby_verbs(parses: Parses, tag: Keys) -> Iterator[Template]:
-    """Signs of a clause on either side, which hold even where the parser attaches a word wrongly."""
-    tokens, rows = np.arange(len(tag)), parses.sentence_rows
-    is_verb = parses.tags.isin(*VERBS) & ~parses.dependencies.isin("amod")
-    verbs = np.append(np.flatnonzero(is_verb), -1)
-    before = verbs[np.searchsorted(verbs[:-1], tokens, side="left") - 1]
-    after = verbs[np.searchsorted(verbs[:-1], tokens, side="right")]
-    before, after = (np.where(_at(rows, verb) == rows, verb, -1) for verb in (before, after))
-    is_finite = parses.tags.isin(*FINITE_VERBS)
-    finite_so_far = np.append(0, np.cumsum(is_finite))
-    follows_a_clause = finite_so_far[tokens] > finite_so_far[parses.sentence_bounds[rows]]
-
-    yield "verb before", _at(parses.lemmas.hashes, before)
-    yield "verb after", _at(tag, after), np.digitize(after - tokens, [0, 2, 4, 8]), follows_a_clause
-    yield "verbs' tags", _at(tag, before), _at(tag, after)
-    yield "clauses", follows_a_clause, _at(is_finite, after) & (after >= 0), _at(tag, parses.neighbours(-1))
-
-
-def _dependencies(parses: Parses, tag: Keys) -> Iterator[Template]:
-    """A connective links two events: clauses, verbs, or nouns such as `stimulation`."""
-    heads, roles, complement = parses.heads, parses.dependencies, _complements(parses)
-    role, lemma = roles.hashes, parses.lemmas.hashes
-    grandparents, head_is_later = _at(heads, heads), heads > np.arange(len(heads))
-    has_subject = _dependent(heads, roles.isin(*SUBJECTS)) >= 0
-    is_passive = _dependent(heads, roles.isin("auxpass")) >= 0
-    has_object = _dependent(heads, roles.isin("dobj") | parses.lemmas.isin("of")) >= 0
-    preposition = _at(lemma, _dependent(heads, roles.isin("prep", "agent")))
-
-    yield "role", role
-    yield "side", head_is_later
-    yield "head", _at(lemma, heads)
-    yield "head's tag", _at(tag, heads)
-    yield "head's role", _at(role, heads)
-    yield "head's role and side", _at(role, heads), grandparents > heads
-    yield "head's form", _at(tag, heads), _at(has_subject, heads), _at(is_passive, heads)
-    yield "grandparent", _at(lemma, grandparents)
-    yield "grandparent's tag", _at(role, heads), _at(tag, grandparents)
-    yield "complement", _at(lemma, complement)
-    yield "complement's tag", _at(tag, complement)
-    yield "complement's suffix", _at(_cut(parses.lemmas, slice(-3, None)), complement)
-    yield "complement's subject", _at(has_subject, complement)
-    yield "complement's object", _at(has_object, complement)
-    yield "complement's preposition", _at(preposition, complement)
-    yield "both tags", _at(tag, heads), _at(tag, complement), _at(has_subject, complement)
-
-
-def _shared_by_linking_words(parses: Parses) -> Iterator[Template]:
-    role, tag, heads = parses.dependencies.hashes, parses.tags.hashes, parses.heads
-    complement = _complements(parses)
-    yield "role", role
-    yield "head", role, _at(tag, heads), _at(role, heads)
-    yield "complement", role, _at(parses.lemmas.hashes, complement)
-    yield "complement's suffix", role, _at(_cut(parses.lemmas, slice(-3, None)), complement)
-    yield "both tags", role, _at(tag, heads), _at(tag, complement)
-
-
-def _complements(parses: Parses) -> Indices:
-    """What each preposition governs, and what each conjunction adds, or -1."""
-    roles = parses.dependencies
-    return np.where(
-        roles.isin("cc"), _next_conjunct(parses), _dependent(parses.heads, roles.isin("pobj", "pcomp"))
-    )
-
-
-def _next_conjunct(parses: Parses) -> Indices:
-    """For each token, the first conjunct after it that shares its head, or -1."""
-    heads, tokens = parses.heads, np.arange(len(parses.heads))
-    conjuncts = np.flatnonzero(parses.dependencies.isin("conj"))
-    conjuncts = np.append(conjuncts[np.argsort(heads[conjuncts], kind="stable")], -1)
-    order = heads * len(tokens) + tokens
-    found = conjuncts[np.searchsorted(order[conjuncts[:-1]], order)]
-    return np.where(heads[found] == heads, found, -1)
-
-
-def _dependent(heads: Indices, wanted: NDArray[np.bool_]) -> Indices:
-    """Each token's last dependent among the `wanted` tokens, or -1."""
-    dependents, found = np.flatnonzero(wanted & (heads >= 0)), np.full(len(heads), -1)
-    np.maximum.at(found, heads[dependents], dependents)
-    return found
-
-
-def _at(values: NDArray, tokens: Indices) -> NDArray:
-    """The values of other tokens, with a fixed one where the index is -1."""
-    return np.append(values, np.array(-1).astype(values.dtype))[tokens]
-
-
-def _cut(strings: Strings, part: slice) -> Keys:
-    return strings.apply(lambda string: stable_hash(string[part]), np.uint64)
-
-
-def _shape(word: str) -> str:
-    """`IL-10` is `A-0`, and `However` is `Aa`."""
-    classes = ("A" if c.isupper() else "a" if c.islower() else "0" if c.isdigit() else c for c in word)
-    return "".join(kind for kind, _ in groupby(classes))
-
-
-def _hash(templates: Sequence[Template]) -> Keys:
-    rows = []
-    for name, *arrays in templates:
-        keys = np.full(len(arrays[0]), stable_hash(name), np.uint64)
-        for values in arrays:
-            keys = keys * _LARGE_ODD_NUMBER + values.astype(np.uint64)
-        rows.append(keys)
-    return np.stack(rows)
+def tree_keys(columns: Mapping[str, NDArray]) -> Keys:
+    """Columns × candidates. Trees find combinations for themselves."""
+    return np.stack([join(name, columns[name]) for name in sorted(columns)])

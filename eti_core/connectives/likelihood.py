@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.linalg import helmert
 from scipy.optimize import minimize
 
-from eti_core.connectives.chain import Chains, Doubles
+from eti_core.connectives.chain import Chains, Doubles, bounds_of
 from eti_core.connectives.crf import ABSENT, Crf, Keys
 from eti_core.parses import Indices
 
@@ -40,7 +40,7 @@ class Examples:
 
     @property
     def bounds(self) -> Indices:
-        return np.append(np.flatnonzero(np.diff(self.chains, prepend=-1)), len(self.chains))
+        return bounds_of(self.chains)
 
     def where(self, kept: NDArray[np.bool_]) -> Self:
         """Only these tokens. A chain is cut where one is missing."""
@@ -98,9 +98,13 @@ def feature_matrices(
     kept = worthwhile[codes]
     columns = (np.cumsum(worthwhile, dtype=np.int32) - 1)[codes[kept]]
     rows = np.append(0, kept.sum(axis=1).cumsum()).astype(np.int32)
-    matrix = sparse.csr_array((np.ones(len(columns), np.float32), columns, rows), (len(keys), worthwhile.sum()))
+    matrix = sparse.csr_array(
+        (np.ones(len(columns), np.float32), columns, rows), (len(keys), worthwhile.sum())
+    )
     ends = np.cumsum([len(domain.gold) for domain in domains])
-    return distinct[worthwhile], [matrix[end - len(d.gold) : end] for d, end in zip(domains, ends, strict=True)]
+    return distinct[worthwhile], [
+        matrix[end - len(d.gold) : end] for d, end in zip(domains, ends, strict=True)
+    ]
 
 
 class _Loss:

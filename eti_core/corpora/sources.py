@@ -25,8 +25,10 @@ _BY_FOLDER_NAME = {
     "biodrb": Source("BioDRB", "Prasad et al. 2011", "no stated restriction"),
     "cg": Source("Cancer Genetics 2013", "Pyysalo et al. 2013", "CC BY-SA 3.0"),
     "craft": Source("CRAFT", "University of Colorado", "CC BY 3.0"),
+    "gdtb": Source("GDTB", "Liu et al. 2024", "CC BY 4.0; some texts CC BY-NC-SA"),
     "linnaeus": Source("LINNAEUS", "Gerner et al. 2010", "CC BY 4.0"),
     "mlee": Source("MLEE", "Pyysalo et al. 2012", "CC BY-NC-SA 3.0"),
+    "pdtb": Source("PDTB", "Prasad et al. 2008", "LDC licence"),
 }
 
 

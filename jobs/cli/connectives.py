@@ -1,5 +1,7 @@
 """Commands that train and evaluate the connective model."""
 
+from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,6 +9,7 @@ import typer
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import identify
 from eti_core.documents import Document
+from eti_core.errors import EtiError
 from jobs.cli.options import (
     BundleOut,
     Corpora,
@@ -17,54 +20,105 @@ from jobs.cli.options import (
     report_scores,
     report_trained,
 )
+from jobs.cli.senses import train_senses
 
 if TYPE_CHECKING:
+    from eti_core.connectives.training import Labelled, Recipe
+    from eti_core.corpora.pipe import Article
     from eti_core.parses import Parses
 
 
 Jobs = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="How many processes to use, if not one for each core.")
 ]
+Sources = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--source",
+        metavar="DIR",
+        exists=True,
+        file_okay=False,
+        help="A larger corpus of another domain to learn from as well. Can be repeated.",
+    ),
+]
+SourceWeight = Annotated[
+    float | None, typer.Option(metavar="W", help="What the source's examples count for, if not 1.")
+]
+Prune = Annotated[
+    bool, typer.Option("--prune", help="Drop the source's examples that a model of --corpus gets wrong.")
+]
+Augment = Annotated[
+    bool, typer.Option("--augment", help="Give each feature a weight for each domain, beside a shared one.")
+]
 
 
-def train(corpora: Corpora, out: BundleOut, models: Models = None) -> None:
-    """Train the connective CRF on corpora laid out as BioDRB is."""
-    from eti_core.connectives.likelihood import Settings
-    from eti_core.connectives.model import MODEL, ConnectiveModel
-    from eti_core.corpora.pipe import read_biodrb
+def train(
+    corpora: Corpora,
+    out: BundleOut,
+    models: Models = None,
+    sources: Sources = None,
+    source_weight: SourceWeight = None,
+    prune: Prune = False,
+    augment: Augment = False,
+) -> None:
+    """Train the connective model, and that of senses if the corpus has them."""
+    from eti_core.connectives.model import MODEL, save_model
+    from eti_core.connectives.training import fit_tagger
+    from eti_core.corpora.discourse import read_discourse
 
-    articles = [article for corpus in corpora for article in read_biodrb(corpus)]
-    bundle, settings = Bundle.for_training(out, models), Settings()
-    parses = _parse(bundle, [article.text for article in articles])
-    model = ConnectiveModel.fit(parses, [article.connectives for article in articles], settings)
-    report_trained(model.save(bundle, [identify(corpus) for corpus in corpora], settings), MODEL)
+    recipe = _recipe(sources, source_weight, prune, augment)
+    read = {corpus: read_discourse(corpus) for corpus in corpora}
+    articles = [article for corpus in corpora for article in read[corpus]]
+    foreign = [article for source in sources or [] for article in read_discourse(source)]
+    bundle = Bundle.for_training(out, models)
+    target = _labelled(bundle, articles)
+    tagger = fit_tagger(target, recipe, _labelled(bundle, foreign) if foreign else None)
+    training_data = [identify(corpus) for corpus in (*corpora, *(sources or []))]
+    bundle = save_model(tagger, bundle, training_data, asdict(recipe))
+    report_trained(bundle, MODEL)
+    with_senses = [identify(corpus) for corpus in corpora if any(a.relations for a in read[corpus])]
+    train_senses(bundle, target.parses, articles, with_senses)
 
 
 def evaluate(
-    corpus: Corpus, predictions: Predictions = None, models: Models = None, record: Record = False
+    corpus: Corpus,
+    predictions: Predictions = None,
+    models: Models = None,
+    record: Record = False,
+    sources: Sources = None,
+    source_weight: SourceWeight = None,
+    prune: Prune = False,
+    augment: Augment = False,
+    jobs: Jobs = None,
 ) -> None:
     """Cross-validate the recipe of `eti train connectives` by article, in 12 folds."""
-    from eti_core.connectives.likelihood import Settings
+    from joblib import Parallel, delayed
+
     from eti_core.connectives.evaluation import make_folds, predict_held_out, score
     from eti_core.connectives.model import MODEL
-    from eti_core.corpora.pipe import connectives_of, format_pipe, read_biodrb
+    from eti_core.corpora.discourse import read_discourse
+    from eti_core.corpora.pipe import connectives_of, format_pipe
     from eti_core.progress import progress
 
-    articles, bundle = read_biodrb(corpus), Bundle.open(models)
+    recipe = _recipe(sources, source_weight, prune, augment)
+    articles, bundle = read_discourse(corpus), Bundle.open(models)
+    foreign = [article for source in sources or [] for article in read_discourse(source)]
+    if {article.text for article in articles} & {article.text for article in foreign}:
+        raise EtiError("--source repeats an article of --corpus, which would then not be held out")
     folds = make_folds(len(articles))
     if predictions:
         predictions.mkdir(parents=True, exist_ok=True)
-    parses = _parse(bundle, [article.text for article in articles])
-    tables = [
-        table
-        for fold in progress(folds, "Cross-validating")
-        for table in predict_held_out(parses, articles, fold, Settings())
-    ]
+    parses, source = _labelled(bundle, articles).parses, _labelled(bundle, foreign) if foreign else None
+    tasks = (delayed(predict_held_out)(parses, articles, fold, recipe, source) for fold in folds)
+    results = Parallel(jobs or -1, return_as="generator")(tasks)
+    counted = zip(progress(folds, "Cross-validating"), results, strict=True)
+    tables = [table for _, held_out in counted for table in held_out]
     if predictions:
         for article, table in zip(articles, tables, strict=True):
             (predictions / f"{article.name}.pipe").write_text(format_pipe(table), encoding="utf-8")
     scores = score(articles, [connectives_of(table) for table in tables])
-    measure = f"{identify(corpus).title}, {len(folds)}-fold cross-validation"
+    adapted = "".join(f", with {identify(folder).title}" for folder in sources or [])
+    measure = f"{identify(corpus).title}, {len(folds)}-fold cross-validation{adapted}"
     report_scores(scores, bundle if record else None, MODEL, measure)
 
 
@@ -78,6 +132,23 @@ def evaluate_phrases(corpus: Corpus, models: Models = None, record: Record = Fal
     scores = phrase_agreement(_parse(bundle, [article.text for article, _ in treebank]), treebank)
     measure = f"{identify(corpus).title}, phrase features"
     report_scores(scores, bundle if record else None, MODEL, measure)
+
+
+def _recipe(sources: list[Path] | None, weight: float | None, prune: bool, augment: bool) -> "Recipe":
+    from eti_core.connectives.adaptation import Adaptation
+    from eti_core.connectives.training import Recipe
+
+    if not sources and (weight is not None or prune or augment):
+        raise EtiError("--source-weight, --prune and --augment need a corpus to adapt from: add --source DIR")
+    if weight is not None and not 0 < weight <= 100:
+        raise EtiError(f"--source-weight must be above 0 and at most 100, not {weight}")
+    return Recipe(adaptation=Adaptation(weight or 1, prune, augment))
+
+
+def _labelled(bundle: Bundle, articles: "list[Article]") -> "Labelled":
+    from eti_core.connectives.training import Labelled
+
+    return Labelled(_parse(bundle, [a.text for a in articles]), [a.connectives for a in articles])
 
 
 def _parse(bundle: Bundle, texts: list[str]) -> "Parses":

@@ -29,7 +29,7 @@ def test_a_trained_model_is_saved_scored_and_used(corpus, tmp_path, capsys):
     out, predictions = tmp_path / "bundle", tmp_path / "held/out"
     connectives.train([corpus], out)
     capsys.readouterr()
-    connectives.evaluate(corpus, predictions, models=out, record=True)
+    connectives.evaluate(corpus, predictions, models=out, record=True, jobs=1)
 
     scores, bundle = json.loads(capsys.readouterr().out), Bundle.open(out)
     assert (scores["token"], scores["span"]) == (1, 1)
@@ -40,6 +40,39 @@ def test_a_trained_model_is_saved_scored_and_used(corpus, tmp_path, capsys):
 
     parses = Parser.load(bundle).parse([Document(7, "Yeast thrived. However, the worms starved.")])
     assert ConnectiveModel.load(bundle).predict(parses)["text"].to_pylist() == ["However"]
+
+
+def test_a_source_corpus_teaches_what_the_own_one_lacks(corpus, tmp_path, run_eti, shipped_parser):
+    source, out, sentence = tmp_path / "gdtb", tmp_path / "bundle", "We left because it rained . "
+    rows = "".join(f"Explicit|{start + 8}..{start + 15}|\n" for start in range(0, 1000, len(sentence)))
+    for name, content in [("raw/a", sentence * 36), ("gold/a", rows)]:
+        (source / name).parent.mkdir(parents=True)
+        (source / name).write_text(content)
+
+    options = ["--source", source, "--source-weight", 0.5, "--augment"]
+    assert run_eti("train", "connectives", "--corpus", corpus, "--out", out, *options)[0] == 0
+
+    bundle = Bundle.open(out)
+    entry = bundle.models["connectives"]
+    assert [data["name"] for data in entry.training_data] == ["notes", "GDTB"]
+    assert entry.details["settings"]["adaptation"] == {"source_weight": 0.5, "prune": False, "augment": True}
+    parses = shipped_parser.parse([Document(0, "We left because it snowed. However, the rats died.")])
+    assert ConnectiveModel.load(bundle).predict(parses)["text"].to_pylist() == ["because", "However"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--prune"], "add --source"),
+        (["--source", ".", "--source-weight", "0"], "above 0"),
+        (["--source", ".", "--source-weight", "nan"], "above 0"),
+        (["--source", "."], "repeats an article"),
+    ],
+)
+def test_adaptation_that_makes_no_sense_is_refused(corpus, run_eti, monkeypatch, options, message):
+    monkeypatch.chdir(corpus)
+    status, _, error = run_eti("evaluate", "connectives", "--corpus", corpus, *options)
+    assert status == 1 and message in error
 
 
 def test_phrase_features_are_compared_with_a_treebank(tmp_path, capsys):

@@ -1,0 +1,1 @@
+"""The experiments of Polepalli Ramesh et al. (2012)."""

@@ -1,0 +1,67 @@
+"""A corpus with all that the systems need of it, parsed once for every run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from eti_core.bundle import Bundle
+from eti_core.connectives.crf import Keys
+from eti_core.connectives.likelihood import Examples
+from eti_core.connectives.tokens import Tokens, covered, parts_of
+from eti_core.corpora.pipe import Article
+from eti_core.corpora.umls import umls_files
+from eti_core.documents import Document
+from eti_core.parses import Indices, Parses
+from eti_core.parsing.parser import Parser
+from eti_core.reproduction.connectives.features import Group, feature_groups
+from eti_core.reproduction.connectives.lexicon import semantic_types
+from eti_core.reproduction.steps import Steps, fingerprint
+
+TABLES = ("sentences", "entities")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """An article's place in `articles` is its pmid in `parses`."""
+
+    articles: Sequence[Article]
+    parses: Parses
+    tokens: Tokens
+    gold: Indices  # The parts of its connectives.
+    features: dict[Group, Keys]
+    identity: str
+    umls_identity: str | None
+
+    @classmethod
+    def prepare(
+        cls, name: str, articles: Sequence[Article], bundle: Bundle, steps: Steps, umls: Path | None = None
+    ) -> Self:
+        texts, gold = [a.text for a in articles], parts_of(a.connectives for a in articles)
+
+        def parse(folder: Path) -> None:
+            parses = Parser.load(bundle).parse([Document(n, text) for n, text in enumerate(texts)])
+            for table in TABLES:
+                pq.write_table(getattr(parses, table), folder / f"{table}.parquet")
+
+        umls_identity = fingerprint(umls_files(umls)) if umls else None
+        folder = steps.folder(f"Parsing {name}", [texts, bundle.parser_id], parse)
+        parses, tokens = Parses(*(pq.read_table(folder / f"{t}.parquet") for t in TABLES)), Tokens(texts)
+        types = umls and steps.value(
+            "Reading UMLS", [folder.name, umls_identity], lambda: semantic_types(tokens, parses, umls)
+        )
+        identity = fingerprint([texts, bundle.parser_id, gold.tolist()])
+        return cls(articles, parses, tokens, gold, feature_groups(parses, types), identity, umls_identity)
+
+    def examples(self, groups: Sequence[Group]) -> Examples:
+        labels = covered(*self.parses.locate(*self.gold.T), len(self.parses.starts))
+        keys = np.vstack([self.features[group] for group in groups])
+        return Examples(keys, labels.astype(np.int64), self.parses.sentence_rows)
+
+    def parts(self, chosen: NDArray[np.bool_]) -> Indices:
+        """A part for each chosen token of `parses`."""
+        return np.column_stack([self.parses.pmids, self.parses.starts, self.parses.ends])[chosen]

@@ -1,0 +1,80 @@
+"""Every experiment, spread over processes, and the results as JSON values."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+from joblib import Parallel, delayed
+
+from eti_core.bundle import Bundle
+from eti_core.connectives.evaluation import make_folds
+from eti_core.corpora.pipe import Article
+from eti_core.corpora.sources import Source
+from eti_core.errors import EtiError
+from eti_core.parses import Indices
+from eti_core.reproduction.connectives.analysis import Json, Scorer, analyse
+from eti_core.reproduction.connectives.corpus import Corpus
+from eti_core.reproduction.connectives.experiments import Experiments
+from eti_core.reproduction.connectives.systems import CROSS_DOMAIN, SETTINGS, SHIPPED, SYSTEMS
+from eti_core.reproduction.steps import Steps
+
+
+@dataclass(frozen=True)
+class Domain:
+    origin: Source
+    articles: Sequence[Article]
+
+    def check(self) -> None:
+        if sum(bool(article.connectives) for article in self.articles) < 2:
+            raise EtiError(
+                f"cross-validation needs connectives in two articles or more of {self.origin.name}"
+            )
+
+
+def run_experiments(
+    target: Domain, source: Domain, umls: Path | None, bundle: Bundle, steps: Steps, jobs: int
+) -> Json:
+    target.check()
+    source.check()
+    ours = Corpus.prepare("the corpus", target.articles, bundle, steps, umls)
+    theirs = Corpus.prepare("the source corpus", source.articles, bundle, steps)
+    experiments, folds = Experiments(ours, theirs, steps), make_folds(len(target.articles))
+    # Neighbouring documents of the source are of one genre, so its folds are dealt out in turn.
+    count = len(make_folds(len(source.articles)))
+    source_folds = [list(range(number, len(source.articles), count)) for number in range(count)]
+    # The cross-domain model sees no article of the target, so one serves every fold.
+    folds_of = dict.fromkeys(SYSTEMS, folds) | {CROSS_DOMAIN: [list(range(len(target.articles)))]}
+
+    with Parallel(jobs) as parallel:
+        pruned = parallel(delayed(experiments.pruned)(fold) for fold in folds)
+        tasks = [(name, system, fold) for name, system in SYSTEMS.items() for fold in folds_of[name]]
+        found = parallel(delayed(experiments.held_out)(*task) for task in tasks)
+        shipped = parallel(delayed(experiments.shipped)(fold) for fold in folds)
+        within = _joined(parallel(delayed(experiments.within_source)(fold) for fold in source_folds))
+
+    names = [name for name, _, _ in tasks]
+    parts = {name: _joined([f for n, f in zip(names, found, strict=True) if n == name]) for name in SYSTEMS}
+    return {
+        "corpus": _describe(target, ours),
+        "source": _describe(source, theirs),
+        "umls": umls is not None,
+        "folds": [[target.articles[number].name for number in fold] for fold in folds],
+        "settings": asdict(SETTINGS),
+        "pruned": np.mean([len(tokens) for tokens in pruned]) / len(theirs.parses.starts),
+        "within_source": Scorer(theirs, source_folds).over_folds(theirs.tokens.touched(within)),
+        **analyse(ours, theirs, folds, {**parts, SHIPPED: _joined(shipped)}),
+    }
+
+
+def _joined(parts: Sequence[Indices]) -> Indices:
+    return np.vstack([some.reshape(-1, 3) for some in parts])
+
+
+def _describe(domain: Domain, corpus: Corpus) -> Json:
+    return {
+        "name": domain.origin.name,
+        "articles": len(domain.articles),
+        "tokens": len(corpus.tokens.words),
+        "connectives": sum(len(article.connectives) for article in domain.articles),
+    }
