@@ -2,7 +2,20 @@
 
 import typer
 
-from jobs.cli import annotate, connectives, embeddings, parser, triggers, warehouse
+from jobs.cli import (
+    annotate,
+    connectives,
+    embeddings,
+    events,
+    neighbours,
+    parser,
+    pictures,
+    reproduce_connectives,
+    reproduce_triggers,
+    senses,
+    triggers,
+    warehouse,
+)
 from jobs.cli.options import run_app
 
 app = typer.Typer(
@@ -12,12 +25,15 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.add_typer(warehouse.app)
+app.add_typer(pictures.app)
 app.command()(annotate.annotate)
+app.command()(neighbours.neighbours)
 
 train = typer.Typer(help="Replace one model of a bundle.", no_args_is_help=True)
 train.command("parser")(parser.train)
 train.command("embeddings")(embeddings.train)
 train.command("triggers")(triggers.train)
+train.command("events")(events.train)
 train.command("connectives")(connectives.train)
 app.add_typer(train, name="train")
 
@@ -25,9 +41,16 @@ evaluate = typer.Typer(help="Score a model on a labelled corpus.", no_args_is_he
 evaluate.command("parser")(parser.evaluate)
 evaluate.command("entities")(parser.evaluate_entities)
 evaluate.command("triggers")(triggers.evaluate)
+evaluate.command("events")(events.evaluate)
 evaluate.command("connectives")(connectives.evaluate)
+evaluate.command("senses")(senses.evaluate)
 evaluate.command("phrases")(connectives.evaluate_phrases)
 app.add_typer(evaluate, name="evaluate")
+
+reproduce = typer.Typer(help="Run every experiment of a paper.", no_args_is_help=True)
+reproduce.command("triggers")(reproduce_triggers.reproduce)
+reproduce.command("connectives")(reproduce_connectives.reproduce)
+app.add_typer(reproduce, name="reproduce")
 
 
 def main(args: list[str] | None = None) -> None:
