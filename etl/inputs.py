@@ -70,10 +70,11 @@ def _files_at(location: str) -> list[Storage]:
     if place.size("") is not None:
         _check_name(place, location)
         return [place]
-    folder, paths = (place, place.files()) if place.is_folder() else expand(place)
+    is_glob = not place.is_folder()
+    folder, paths = expand(place) if is_glob else (place, place.files())
     if not paths:
         raise EtiError(f"Found no file at {location}.")
-    inputs, skipped = sort_out(folder, paths)
+    inputs, skipped = sort_out(folder, paths, is_glob)
     if not inputs:
         raise EtiError(" ".join([f"{location} holds no file that ETI reads ({FORMATS}).", *skipped]))
     for message in skipped:

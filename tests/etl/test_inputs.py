@@ -1,4 +1,6 @@
 import gzip
+import re
+from pathlib import Path
 
 import pytest
 
@@ -40,6 +42,20 @@ def test_a_folder_gives_citations_in_any_format_and_names_what_it_leaves(tmp_pat
     ]
 
 
+@pytest.mark.parametrize("kept", ["a.xml.gz", "deep/a.JSONL"])
+def test_a_folder_with_xml_or_json_lines_gives_only_those_and_says_how_to_have_the_rest(
+    tmp_path, capsys, kept
+):
+    others = {"b.nbib": b"", "c.tsv": TABLE, "d.txt": b"PMID- 1\nTI  - T\n"}
+    for path, content in (others | {kept: b""}).items():
+        Storage.at(tmp_path).write(path, content)
+    assert [file.name for file in find_inputs([tmp_path])] == [Path(kept).name]
+    notes = capsys.readouterr().err
+    assert re.findall(r"Skipped .*/(\S+): it", notes) == list(others)
+    [glob] = set(re.findall("'(.*)'", notes))
+    assert {file.name for file in find_inputs([glob])} == {Path(kept).name, *others}
+
+
 def test_a_warehouse_among_the_inputs_is_not_read_back_unless_its_documents_are_named(site, tmp_path):
     xml_file(tmp_path / "a.xml", article(1))
     site.run(tmp_path)
@@ -70,7 +86,7 @@ def test_every_format_reaches_the_documents_table(new_location, site):
     for pmid, (suffix, write) in enumerate(WRITERS.items(), start=1):
         folder.write(f"{pmid}{suffix}", write([(pmid, "T", "Text.")]))
         folder.write(f"{pmid}{suffix}.gz", gzip.compress(write([(pmid + 10, "T", "Text.")])))
-    site.run(folder, stages=())
+    site.run(folder / "*", stages=())
     pmids = [*range(1, 7), *range(11, 17)]
     assert site.rows("documents", "pmid", "abstract") == [(pmid, "Text.") for pmid in pmids]
 
