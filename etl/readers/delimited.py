@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterator
 from itertools import chain, islice
+from string import whitespace
 from typing import IO
 
 from etl.readers.fields import citation_from, find_columns, names_pmid
@@ -23,6 +24,7 @@ HEADER_LINES = 20
 """The header may come after a caption, or after Excel's `sep=;`."""
 HEADER_CHARS = 1 << 16
 MISSING = {"", "NA", "N/A", "#N/A", "NaN", "nan", "NULL", "null", "None", r"\N"}
+DOUBLE = """double the mark instead, with qmethod="double" in R, or escape='"' in Spark"""
 
 
 def read_delimited(file: IO[bytes]) -> Iterator[Record]:
@@ -33,13 +35,14 @@ def _records(lines: Lines) -> Iterator[Record]:
     first, delimiter = _header_line(lines)
     rows = _rows(chain([first], lines), delimiter)
     _, header = next(rows)
-    columns = find_columns(header)
+    columns, width = find_columns(header), 0
     for number, cells in rows:
+        width = width or max(len(cells), len(header))  # Some programs end every row with a delimiter.
         try:
-            yield _citation(cells, header, columns)
+            yield _citation(cells, header, columns, width)
         except BadRecord as bad:
             if len(cells) > 1 and any(map(names_pmid, cells)):  # Another file was appended here.
-                header, columns = cells, find_columns(cells)
+                header, columns, width = cells, find_columns(cells), 0
             else:
                 yield bad.at(f"line {number}")
 
@@ -81,21 +84,23 @@ def _rows(lines: Lines, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         except csv.Error as error:
             if is_over:
                 raise BadFile(f"is cut short, or a quotation mark at line {start} is never closed") from error
+            if '\\"' in line:
+                raise BadFile(f"has a backslash before a quotation mark at line {end}: {DOUBLE}") from error
             if delimiter != "\t" or start != end:
                 raise BadFile(
                     f"has a stray quotation mark in the row at line {start}: in a quoted cell, double it"
                 ) from error
             cells = line.split("\t")  # Plain TSV quotes nothing, so a title may start with a quotation mark.
-        if any(cells := [cell.strip() for cell in cells]):
+        if any(map(str.strip, cells)):
             if len(cells) < width and not line.endswith("\n"):
                 raise BadFile(f"is cut short: the row at line {start} breaks off")
             width = min(width or len(cells), len(cells))
-            yield start, cells
+            yield start, [cell.strip(whitespace) for cell in cells]  # No-break spaces are text.
 
 
-def _citation(cells: list[str], header: list[str], columns: dict[str, int]) -> Citation:
+def _citation(cells: list[str], header: list[str], columns: dict[str, int], width: int) -> Citation:
     """A row of another width has a delimiter or a line break in its text, and would be read cut short."""
-    if any(cells[len(header) :]) or any(header[len(cells) :]):
+    if len(cells) > width or any(cells[len(header) :]) or any(header[len(cells) :]):
         raise BadRecord(
             f"it has {len(cells)} cells and the header has {len(header)}; "
             "text with a delimiter or a line break in it needs quotation marks"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from etl.readers.lookalikes import EXPORT
+from etl.readers.lookalikes import NO_ABSTRACTS
 from etl.readers.records import BadFile, BadRecord, Citation, WrongFormat, identifier, within_limits, year_in
 
 # A file can spell these, but PostgreSQL cannot store the first nor Parquet the others.
@@ -35,7 +35,7 @@ def find_columns(header: Sequence[str]) -> dict[str, int]:
         if heading := next((heading for heading in headings if heading in names), None):
             columns[field] = names.index(heading)
     if "abstract" not in columns and PUBMEDS_CSV.issubset(names):
-        raise WrongFormat(f"is PubMed's CSV export, which has no abstracts: {EXPORT}")
+        raise WrongFormat(NO_ABSTRACTS)
     # A table may do without titles, unless one of its other columns could be holding them.
     has_others = len(columns) < sum(map(bool, names))
     for field in ("pmid", "abstract", "title") if has_others else ("pmid", "abstract"):

@@ -6,11 +6,12 @@ import re
 HEAD_BYTES = 1 << 16
 
 EXPORT = "in PubMed, choose Save with the format 'PubMed', which gives a .txt file with the abstracts"
+NO_ABSTRACTS = f"is PubMed's CSV export, which has no abstracts: {EXPORT}"
 AS_UTF8 = "save it as UTF-8 (in Excel, as 'CSV UTF-8')"
 
 # How the file starts, the suffixes for which that is as it should be, and what to say otherwise.
 LOOKALIKES: tuple[tuple[bytes, tuple[str, ...], str], ...] = (
-    (rb"\x1f\x8b", (".gz",), "is gzipped: add .gz to its name"),
+    (rb"\x1f\x8b", (".gz",), "is gzipped: add .gz to its name or, if it was gzipped twice, unpack it once"),
     (
         rb"PK\x03\x04.*\[Content_Types\]\.xml|\xd0\xcf\x11\xe0",
         (),
@@ -41,6 +42,7 @@ LOOKALIKES: tuple[tuple[bytes, tuple[str, ...], str], ...] = (
         "is XML: end its name with .xml",
     ),
     (rb"PMID- ", (".nbib", ".txt"), "is PubMed's text export: end its name with .nbib"),
+    (rb"Title,URL,Description,", (), NO_ABSTRACTS),  # From the old PubMed.
     (rb"(?:[^\n]*\n){0,5}TY  - ", (), f"is RIS, which ETI does not read: {EXPORT}"),
     (
         rb"1[.:] .*\bPMID:\s+\d",
@@ -49,7 +51,7 @@ LOOKALIKES: tuple[tuple[bytes, tuple[str, ...], str], ...] = (
     ),
     (rb"(?:\d+\s+)*+\d*\Z(?<=[\d\s])", (), f"is a list of PMIDs with no text: search for them and, {EXPORT}"),
     (
-        rb'\[\s*\{\s*"|\{\s*\n\s*"',
+        rb'\[\s*\{\s*"|\{"[^"]*":\{"0":|\{\s*\n\s*"',
         (),
         "is one JSON value, and JSON Lines has an object on each line: convert it with jq -c, or with "
         "pandas' to_json(orient='records', lines=True)",

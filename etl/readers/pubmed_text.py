@@ -31,9 +31,13 @@ MAX_RECORD_LINES = 500_000
 """Short lines take far more memory than their bytes."""
 TAG = re.compile(r"([A-Z]{2,4})\s*-(?:\s|$)")
 TAG_WIDTH = len("PMID- ")
+ONCE = ("OWN", "STAT", "DP", "TI")
+"""A second of these belongs to the next record, which has lost its PMID."""
+SEAM = re.compile(r"(.*[^\s\ufeff(])\ufeff?(PMID- \d+\s*)")
+"""An export may have no last line break, so the next one, when they are joined, starts on its last line."""
 SUBSTANCE = re.compile(r"[^(]*\((.+)\)")
 QUALIFIER = re.compile(r"/(?=\*?[a-z])")
-DOI = re.compile(r"(\S+) \[doi\]")
+DOI = re.compile(r"(?<!\S)(\S+) \[doi\]")
 
 
 @dataclass
@@ -49,13 +53,24 @@ class Entry:
         return any(tag in tags for tag, _ in self.fields)
 
     @property
+    def ends_its_line(self) -> bool:
+        _, value = self.fields[-1]
+        return value[-1].endswith("\n")
+
+    @property
     def is_whole(self) -> bool:
         """PubMed ends an article with its source, and a book with its dates and accession number."""
         return self.has("SO") or (self.has("BTI") and self.has("CRDT", "AID"))
 
 
 def read_pubmed_text(file: IO[bytes]) -> Iterator[Record]:
-    return some_usable(map(_record, _entries(numbered_lines(file))))
+    return some_usable(map(_record, _entries(_unjoined(numbered_lines(file)))))
+
+
+def _unjoined(lines: Lines) -> Lines:
+    for number, line in lines:
+        seam = "PMID- " in line and SEAM.fullmatch(line)
+        yield from ((number, part) for part in (seam.groups() if seam else [line]))
 
 
 def _entries(lines: Lines) -> Iterator[Entry]:
@@ -68,8 +83,8 @@ def _entries(lines: Lines) -> Iterator[Entry]:
         tag = TAG.match(line)
         if tag and line.index("-") != TAG_WIDTH - 2:
             raise BadFile(f"has lost the spacing of its tags at line {number}: save it from PubMed again")
-        if tag and tag[1] == "PMID":
-            yield entry
+        if tag and (tag[1] == "PMID" or (tag[1] in ONCE and entry.has(tag[1]))):
+            yield entry if entry.ends_its_line else _last_of_export(entry, follows_whole)
             entry, follows_whole = Entry(number), follows_whole or entry.is_whole
         if tag:
             entry.fields.append((tag[1], [line[TAG_WIDTH:]]))
@@ -82,11 +97,7 @@ def _entries(lines: Lines) -> Iterator[Entry]:
             raise too_large(f"line {entry.line}")
         if number - entry.line >= MAX_RECORD_LINES:
             raise BadFile(f"has a record of over {MAX_RECORD_LINES:,} lines at line {entry.line}")
-    if _breaks_off(entry, follows_whole):
-        raise BadFile(
-            f"is cut short, like an unfinished download: the record at line {entry.line} breaks off"
-        )
-    yield entry
+    yield _last_of_export(entry, follows_whole)
 
 
 def _first_line(lines: Lines) -> tuple[int, str]:
@@ -101,6 +112,14 @@ def _first_line(lines: Lines) -> tuple[int, str]:
     return number, line
 
 
+def _last_of_export(entry: Entry, follows_whole: bool) -> Entry:
+    if _breaks_off(entry, follows_whole):
+        raise BadFile(
+            f"is cut short, like an unfinished download: the record at line {entry.line} breaks off"
+        )
+    return entry
+
+
 def _breaks_off(last: Entry, follows_whole: bool) -> bool:
     """There is no end mark, and other programs write fewer fields than PubMed, so it takes two signs."""
     tag, value = last.fields[-1]
@@ -108,7 +127,7 @@ def _breaks_off(last: Entry, follows_whole: bool) -> bool:
         return tag == "SO" and not value[-1].endswith(("\n", ".")) and last.has("STAT")
     signs = (
         follows_whole,
-        not value[-1].endswith("\n"),
+        not last.ends_its_line,
         not last.has("TI", "BTI", "AB"),
         # Fields that only PubMed itself writes.
         last.has("STAT"),
@@ -136,7 +155,7 @@ def _english_other_abstract(lines: list[str]) -> str:
 
 
 def _citation(fields: Mapping[str, Any], other_abstract: str) -> Citation:
-    pmid = identifier(fields["PMID"], "PMID")
+    pmid = identifier(fields.get("PMID"), "PMID")
     if any("\0" in "".join(value) for value in fields.values()):
         raise BadRecord("it holds U+0000, which is not text", pmid)
     book_title = " ".join(fields.get("BTI", []))

@@ -33,6 +33,7 @@ def zipped(name):
         ("\n1. J Things. 2001.\n\nT\n\nText.\n\nPMID: 1\n", r"'Abstract \(text\)'.*the format 'PubMed'"),
         ("1: Roe J. T. J Things. 2001. PMID:\r\n1.\r\n", r"'Summary \(text\)'.*the format 'PubMed'"),
         ("11\r\n12", "is a list of PMIDs"),
+        ('{"pmid":{"0":1},"title":{"0":"T"}}', "is one JSON value.*orient='records'"),
         ('[{"pmid": 1, "title": "T"}]\n', "is one JSON value.*jq -c"),
     ],
     ids=lambda value: str(value)[:12],
@@ -49,5 +50,7 @@ def test_a_file_under_the_wrong_suffix_is_told_the_right_one(real):
             read_file(f"in{suffix}", WRITERS[real](ROWS))
     with pytest.raises(EtiError, match=r"is gzipped: add \.gz"):
         read_file(f"in{real}", gzip.compress(WRITERS[real](ROWS), mtime=0))
+    with pytest.raises(EtiError, match="gzipped twice"):
+        read_file(f"in{real}.gz", gzip.compress(gzip.compress(WRITERS[real](ROWS), mtime=0)))
     with pytest.raises(EtiError, match=r"take \.gz off its name"):
         read_file(f"in{real}.gz", WRITERS[real](ROWS))

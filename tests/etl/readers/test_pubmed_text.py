@@ -86,7 +86,9 @@ def test_a_chapter_has_its_own_title_and_a_whole_book_the_books():
     ]
 
 
-@pytest.mark.parametrize("line", ["      PMID- 2 too", "      TI  - not a title", "\tAB  - c", "no indent"])
+@pytest.mark.parametrize(
+    "line", ["      PMID- 2 too", "      TI  - not a title", "\tAB  - c", "no indent", " (PMID- 2"]
+)
 def test_a_continuation_line_is_text_whatever_it_looks_like(line):
     assert abstract_of(f"AB  - A\n{line}\n      b.") == (f"A {' '.join(line.split())} b.", [])
 
@@ -120,8 +122,10 @@ def test_only_another_abstract_in_english_stands_in_for_a_missing_one(language):
         EXPORT.strip(),
         EXPORT.replace("  - ", "\u00a0 - "),
         f"{ARTICLE}\ufeff{BOOK}",
+        ARTICLE.strip() + BOOK,
+        f"{ARTICLE.strip()}\ufeff{BOOK}",
     ],
-    ids=["Windows", "CR", "double-spaced", "no last line break", "pasted from a page", "joined"],
+    ids=["Windows", "CR", "double-spaced", "no last line break", "pasted from a page", "joined", "+", "+BOM"],
 )
 def test_a_file_as_people_save_it_reads_the_same(saved):
     assert read_file("in.txt", saved) == read(EXPORT)
@@ -131,12 +135,13 @@ def test_a_file_as_people_save_it_reads_the_same(saved):
     ("record", "reject"),
     [
         (BOOK.replace("12", "x"), Reject(None, "line 25: its PMID, 'x', is not a whole number")),
+        (BOOK.replace("PMID- 12\n", ""), Reject(None, "line 25: it has no PMID")),
         (BOOK.replace("Text", "a\0b"), Reject(12, "line 25: it holds U+0000")),
     ],
 )
 def test_a_bad_record_is_rejected_and_the_rest_go_on(record, reject):
     first, found, last = read(ARTICLE + record + BOOK)
-    assert (first.pmid, found.pmid, last.pmid) == (11, reject.pmid, 12)
+    assert ([first, last], found.pmid) == (read(EXPORT), reject.pmid)
     assert found.reason.startswith(reject.reason)
 
 
@@ -148,6 +153,7 @@ def test_a_bad_record_is_rejected_and_the_rest_go_on(record, reject):
         (ARTICLE[:120], "is cut short.* the record at line 1"),
         ("PMID- 1\nSTAT- MEDLINE\nLR  - 20010101\nIS  - 1\nAB  - Half of\n", "is cut short.* at line 1"),
         (EXPORT.partition("CRDT")[0], "is cut short.* the record at line 26"),
+        (ARTICLE[:120] + BOOK, "is cut short.* the record at line 1"),
         (ARTICLE + "\nPMID- 1", "is cut short.* the record at line 26"),
         (f"{ARTICLE}\nError: busy\n{BOOK}", "text that belongs to no record, at line 26"),
         (re.sub(" +", " ", EXPORT), "has lost the spacing of its tags at line 3"),

@@ -40,6 +40,11 @@ def test_plain_tsv_keeps_its_quotation_marks():
     assert [(c.title, c.abstract) for c in found] == [('"Good" fat', 'A 5" gap.'), ("T", "A")]
 
 
+def test_a_no_break_space_stays_even_at_the_end_of_a_cell():
+    [citation] = read_file("in.csv", "pmid,title,abstract\n1\u00a0,T ,Text.\u00a0\n\u00a0,,\n")
+    assert citation == Citation(1, title="T", abstract="Text.\u00a0")
+
+
 def test_pubmeds_csv_is_refused_until_it_is_given_abstracts():
     row = "1,T,A B,C,A,J Things,2001,10.1/a"
     with pytest.raises(EtiError, match=r"PubMed's CSV export, which has no abstracts.*the format 'PubMed'"):
@@ -53,6 +58,7 @@ def test_pubmeds_csv_is_refused_until_it_is_given_abstracts():
     ("row", "reason"),
     [
         ("3,One, two,Text.,2001", "it has 5 cells and the header has 4"),
+        ("3,One, two,Text.,", "it has 5 cells and the header has 4"),
         ("3,T,Half of the", "it has 3 cells and the header has 4"),
         ("1.23E+07,T,A,", "its pmid, '1.23E+07', is not a whole number"),
         (",T,A,", "it has no pmid"),
@@ -77,6 +83,14 @@ def test_a_bad_row_is_rejected_and_the_rest_go_on(row, reason):
         (CLEAN[:45], "is cut short, or a quotation mark at line 2 is never closed"),
         ('pmid\ttitle\tabstract\n1\t"T\tA\n2\tT\t"A" b\n', "has a stray quotation mark in the row at line 2"),
         (CLEAN.replace('""', '"'), "has a stray quotation mark in the row at line 2"),
+        (
+            'pmid\ttitle\tabstract\n1\t"T"\t"A \\"b\\"."\n',
+            "has a backslash before a quotation mark at line 2",
+        ),
+        (
+            "Title,URL,Description,Details\nT,/pubmed/1,A,B,\n",
+            "is PubMed's CSV export, which has no abstracts",
+        ),
         (CLEAN.replace("β", "é").encode("cp1252"), "is not UTF-8 text at line 2.*'CSV UTF-8'"),
         (CLEAN.encode("utf-16"), "is not UTF-8 but UTF-16.*'CSV UTF-8'"),
         (CLEAN.encode("utf-16-le"), "is not UTF-8 but UTF-16"),
