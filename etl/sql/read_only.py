@@ -1,4 +1,4 @@
-"""Keeps a user's statements from writing into the warehouse.
+"""Keeps a user's statements from writing among the warehouse's files.
 
 DuckDB's own switch, `enable_external_access`, would also stop them from reading and writing other files.
 """
@@ -9,13 +9,17 @@ from pathlib import Path
 import duckdb
 
 from eti_core.errors import EtiError
+from etl.schemas import TABLES
 from etl.sql.statements import Statement
 from etl.storage import Storage
+from etl.warehouse import layout
+
+FOLDERS = (layout.STATE, *(table.name for table in TABLES))
 
 
 def check_read_only(statement: Statement, storage: Storage, connection: duckdb.DuckDBPyConnection) -> None:
     for place in statement.places_written(connection):
-        if _is_within(place, storage):
+        if any(_is_within(place, storage / folder) for folder in FOLDERS):
             raise EtiError(f"The warehouse is read-only here, and '{place}' is in it. Write somewhere else.")
         # COPY empties a folder that it is told to overwrite, and can put files into it at any depth.
         if re.search(r"\bcopy\b", statement.outline) and _holds(place, storage):

@@ -20,10 +20,13 @@ from etl.warehouse.snapshot import Warehouse
 T = TypeVar("T")
 
 EVIDENCE = """
-CREATE OR REPLACE TEMP VIEW evidence AS
+ATTACH ':memory:' AS eti_views;
+SET search_path = 'memory.main,eti_views.main';
+CREATE VIEW eti_views.evidence AS
 SELECT events.*, sentences.text AS sentence, section_category, title, year, journal, retracted
 FROM sentences JOIN events USING (pmid, sentence_id) JOIN documents USING (pmid)
 """
+"""Last in the search path, so that a user's own table of that name comes first."""
 NOT_A_BASE_TABLE = re.compile(
     r"Can only (\w+( from)? base table|modify view)|is not an? table|is of type View"
 )
@@ -36,6 +39,7 @@ class Session:
         self._warehouse, self.connection = warehouse, connection
         self._declared: list[str] = []
         self.read(self._declare_tables)
+        self.read(lambda: connection.execute(EVIDENCE).fetchall())
 
     def refresh(self) -> None:
         """Move on to the latest commit, keeping the user's own tables and settings."""
@@ -78,7 +82,6 @@ class Session:
     def _declare_tables(self) -> None:
         for table in TABLES:
             self.connection.register(table.name, self._source(table))
-        self.connection.execute(EVIDENCE).fetchall()
         self._declared = self._warehouse.manifest.commits
 
     def _source(self, table: Table) -> duckdb.DuckDBPyRelation | pyarrow.dataset.Dataset:

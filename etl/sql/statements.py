@@ -15,7 +15,7 @@ WRITERS = {
     r"\bexport\s+database\b": r'\bexport\s+database\b(?:\s*(?:\w+|"[^"]*")\s+to\b)?',
     r"^\s*(?:explain\b.*)?attach\b": r"\battach\b(?:\s+(?:or|replace|database|if|not|exists)\b)*",
     r"^\s*(?:explain\b.*)?(?:set(?!\s+variable\b)|pragma)\b|\benable_(?:logging|profiling)\b": (
-        rf'\b(?:{SETTING})"?\s*(?::=|=>|=|\bto\b|(?=\())'
+        rf'"?\b(?:{SETTING})"?\s*(?::=|=>|=|\bto\b|(?=\())'
     ),
 }
 """For each kind of statement that writes files: how to know it, and what comes just before a file's name."""
@@ -42,11 +42,11 @@ class Statement:
         """Files and folders. DuckDB itself evaluates a name that is a string or an expression."""
         for kind, before in WRITERS.items():
             if re.search(kind, self.outline, re.DOTALL):
-                for match in re.finditer(before, self.outline):
-                    if bare := BARE_NAME.match(self.outline, match.end()):
+                for end in _ends(before, self.outline):
+                    if bare := BARE_NAME.match(self.outline, end):
                         yield self.text[bare.start(1) : bare.end(1)].replace('"', "")
                     else:
-                        yield _evaluate(self._expression(match.end()), connection)
+                        yield _evaluate(self._expression(end), connection)
 
     def _expression(self, start: int) -> str:
         depth = 0
@@ -60,9 +60,13 @@ class Statement:
 def split(sql: str) -> list[Statement]:
     """The statements that are not empty. Only the last may lack its semicolon."""
     outline = _outline(sql)
-    ends = [match.end() for match in re.finditer(r'"[^"]*"?|(;)', outline) if match[1]]
-    spans = pairwise([0, *ends, len(sql)])
+    spans = pairwise([0, *_ends(";", outline), len(sql)])
     return [Statement(sql[a:b], outline[a:b]) for a, b in spans if outline[a:b].strip(" ;")]
+
+
+def _ends(pattern: str, outline: str) -> list[int]:
+    """Where each match ends, unless it lies within a quoted name."""
+    return [match.end() for match in re.finditer(f'({pattern})|"[^"]*"?', outline) if match[1]]
 
 
 def _outline(sql: str) -> str:

@@ -35,6 +35,8 @@ def read_statements(session: Session, printer: Printer) -> None:
         _converse(session, printer)
     else:
         for statement in split(sys.stdin.buffer.read().decode("utf-8-sig", "surrogateescape")):
+            if statement.outline.strip(" ;") in WORDS_FOR_LEAVING:
+                return
             _answer_one(session, statement, printer)
 
 

@@ -74,6 +74,7 @@ def test_a_script_prints_each_result_and_stops_at_an_error(run_eti, warehouse, m
 
     script = "\ufeff-- Saved on Windows\r\nCREATE TABLE t AS SELECT 'α;' AS a;\r\nFROM t;\r\nSELECT 2 AS b"
     assert run(script.encode()) == (0, "a\nα;\nb\n2\n", "")
+    assert run(b"SELECT 1 AS a;\n.quit\n") == (0, "a\n1\n", "")
     status, out, err = run(b"SELECT 1 AS a; FROM typo; SELECT 2")
     assert (status, out, err.count("\n")) == (1, "a\n1\n", 1)
     assert "not in UTF-8" in run("SELECT 'é'".encode("latin-1"))[2]

@@ -94,6 +94,16 @@ def test_other_files_and_tables_can_be_written_and_read(session):
     assert run(session, script) == [("IN MICE ENDOSTATIN BLOCKED ANGIOGENESIS.",)]
 
 
+def test_a_result_can_be_saved_beside_the_tables(session, folder):
+    run(session, "COPY (SELECT 7 AS n) TO 'w/events.csv'")
+    assert (folder / "w/events.csv").read_text() == "n\n7\n"
+
+
+@pytest.mark.parametrize("kind", ["TABLE", "TEMP TABLE", "VIEW"])
+def test_a_users_own_evidence_comes_before_the_view(session, kind):
+    assert run(session, f"CREATE {kind} evidence AS SELECT 7; FROM evidence") == [(7,)]
+
+
 def test_ctrl_c_ends_a_query_but_not_the_session(session, request):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts without it.
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))

@@ -44,6 +44,8 @@ def test_any_text_in_a_string_stays_in_its_statement(texts):
         ("PRAGMA profiling_output='a.txt'", ["a.txt"]),
         ("CALL enable_logging(storage_path := 'a', level := 'debug')", ["a"]),
         ("SELECT 'copy t to x' AS copy -- to 'y'", []),
+        ('SELECT 1 AS "copy number", 2 AS "up to date"', []),
+        ("SET \"log_query_path\" = 'a'", ["a"]),
         ("COPY t FROM 'a.csv'", []),
         ("SET VARIABLE my_directory = 'a'", []),
     ],
