@@ -40,6 +40,8 @@ MOODS = {
     ("negated", "speculated"): "may not {}",
 }
 SIGNS = {"negated": "✕", "speculated": "?"}
+RETRACTED = "This article has been retracted."
+NO_ABSTRACT = "This citation has no abstract."
 CREDIT = "Medline is courtesy of the U.S. National Library of Medicine, which does not endorse ETI."
 CAUTION = "The annotations are the predictions of models, and some are wrong."
 

@@ -54,8 +54,7 @@ def save(page: str, location: str) -> None:
     try:
         Storage.at(location).write("", page.encode())
     except OSError as error:
-        number = (
-            errno.ENOTDIR if isinstance(error, FileExistsError) else error.errno
-        )  # From making its folder.
+        # A file that stands where its folder should be is reported as one that exists.
+        number = errno.ENOTDIR if isinstance(error, FileExistsError) else error.errno
         cause = os.strerror(number) if number else one_line(error)
         raise EtiError(f"Cannot write '{location}': {cause}. Choose another file.") from error

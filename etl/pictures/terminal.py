@@ -34,13 +34,15 @@ def terminal_view(citation: Citation) -> Group:
 def _blocks(citation: Citation) -> Iterator[RenderableType]:
     yield _text((citation.source, "dim"))
     if citation.document["retracted"]:
-        yield _text(("This article has been retracted.", "bold reverse red"))
+        yield _text((labels.RETRACTED, "bold reverse red"))
     findings = Findings(citation)
     for passage in passages_of(citation):
         if passage.heading:
             yield _text((f"\n{passage.heading.upper()}", "bold"))
         yield _text(*((piece.text, _style(piece.mention)) for word in passage.words for piece in word))
         yield from (Padding(note, (0, 0, 0, 4), expand=False) for note in _notes(passage, findings))
+    if not citation.document["abstract"]:
+        yield _text((f"\n{labels.NO_ABSTRACT}", "dim"))
     yield Text()
     yield from _legend(citation)
     if citation.waiting_for:

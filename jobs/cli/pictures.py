@@ -13,7 +13,7 @@ app = typer.Typer()
 
 HTML_HELP = "Write one self-contained page to this file."
 PMID = re.compile(
-    r"\s*(?:PMID\W*|(?:https?://)?pubmed\.ncbi\.nlm\.nih\.gov/)?([0-9]{1,10})(?:/.*)?\s*", re.IGNORECASE
+    r"\s*(?:PMID\W*|(?:https?://)?pubmed\.ncbi\.nlm\.nih\.gov/)?([0-9]{1,10})(?:[/?#].*)?\s*", re.IGNORECASE
 )
 
 

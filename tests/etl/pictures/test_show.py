@@ -76,6 +76,12 @@ def test_a_retraction_is_announced(run_eti, annotated, tmp_path):
         assert ["has been retracted" in view for view in views] == [is_retracted] * 2
 
 
+def test_a_citation_with_no_abstract_says_so(run_eti, site, tmp_path):
+    (tmp_path / "in.csv").write_text("pmid,title,abstract\n1,T,\n2,T,Text.\n")
+    site.run(tmp_path / "in.csv", stages=())
+    assert ["has no abstract" in run_eti("show", site.location, pmid)[1] for pmid in (1, 2)] == [True, False]
+
+
 def test_the_page_puts_relations_and_links_into_words(run_eti, annotated, tmp_path):
     run_eti("show", annotated, 1, "--html", tmp_path / "new folder/page.html")
     page = html.parse(tmp_path / "new folder/page.html")
@@ -105,7 +111,9 @@ def test_relations_that_read_alike_are_one_claim(annotated):
     assert [claim["sign"] for claim in passages_of(citation)[0].claims] == [-1, 0]
 
 
-@pytest.mark.parametrize("typed", ["12", " PMID: 12", "https://pubmed.ncbi.nlm.nih.gov/12/?from=x"])
+@pytest.mark.parametrize(
+    "typed", [" PMID: 12", "https://pubmed.ncbi.nlm.nih.gov/12/", "pubmed.ncbi.nlm.nih.gov/12?a"]
+)
 def test_only_the_citations_own_block_is_read(run_eti, annotated, tmp_path, typed):
     shutil.copytree(annotated, tmp_path / "w", ignore=shutil.ignore_patterns("block-000000.parquet"))
     assert "HIF moved to the nucleus." in run_eti("show", tmp_path / "w", typed)[1]
@@ -146,4 +154,7 @@ def test_s3_gives_the_pages_that_a_disk_gives_and_is_read_only_too(run_eti, anno
         assert run_eti(command, place / "warehouse", *args, "--html", f"{place}/page.html")[0] == 0
         run_eti(command, annotated, *args, "--html", tmp_path / "page.html")
         assert place.read("page.html") == (tmp_path / "page.html").read_bytes()
-    assert "read-only" in run_eti("sql", place / "warehouse", f"COPY events TO '{place}/warehouse/a.csv'")[2]
+    assert (
+        "read-only"
+        in run_eti("sql", place / "warehouse", f"COPY events TO '{place}/warehouse/events/a.csv'")[2]
+    )
