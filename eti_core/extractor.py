@@ -6,12 +6,12 @@ from typing import Self
 import pyarrow as pa
 
 from eti_core.bundle import Bundle
+from eti_core.claims.event_links import link_events
+from eti_core.claims.relations import flatten_regulations
 from eti_core.connectives.model import ConnectiveModel
-from eti_core.event_links import link_events
 from eti_core.events.model import EventModel
 from eti_core.events.tables import ARGUMENTS, EVENTS
 from eti_core.parses import Parses
-from eti_core.relations import flatten_regulations
 from eti_core.senses.model import SenseModel
 from eti_core.triggers.model import TriggerModel
 

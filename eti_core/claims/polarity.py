@@ -6,7 +6,7 @@ alone would turn such a claim into its opposite.
 
 import re
 
-from eti_core.event_graph import Event
+from eti_core.claims.event_graph import Event
 
 SIGNS = {"Positive_regulation": 1, "Negative_regulation": -1, "Regulation": 0}
 # `Neuronal loss` is a Death of neurons, and its type already says so.

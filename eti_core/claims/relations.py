@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from eti_core.event_graph import Event, Node, read_events
+from eti_core.claims.event_graph import Event, Node, read_events
+from eti_core.claims.polarity import SIGNS, is_denied, is_regulation, is_survival, reaction_of, sign_of
+from eti_core.claims.wording import Wording
 from eti_core.parses import Parses
-from eti_core.polarity import SIGNS, is_denied, is_regulation, is_survival, reaction_of, sign_of
-from eti_core.surroundings import Surroundings
 
 SCHEMA = pa.schema(
     {
@@ -57,24 +57,24 @@ def flatten_regulations(
     """The rows of `relations`. docs/relations.md gives the rules."""
     if SIGNS.keys().isdisjoint(events["type"].to_pylist()):
         return SCHEMA.empty_table()
-    around = Surroundings(parses)
+    wording = Wording(parses)
     rows = [
         row
         for event in read_events(parses, triggers, events, arguments)
-        if is_regulation(event) and (start := _standing(event, around))
-        for row in dict.fromkeys(_claims(event, start, around))
+        if is_regulation(event) and (start := _standing(event, wording))
+        for row in dict.fromkeys(_claims(event, start, wording))
     ]
     return pa.table(list(zip(*rows, strict=True)), schema=SCHEMA) if rows else SCHEMA.empty_table()
 
 
-def _standing(event: Event, around: Surroundings) -> Path | None:
+def _standing(event: Event, wording: Wording) -> Path | None:
     """How firmly the text claims a regulation on its own, if it does."""
     if not event.holders:
         return Path()
     if "Cause" not in event.roles:
         return None  # `Endostatin blocked the induction of VEGF` does not say that VEGF is induced.
     causes = {cause for holder in event.holders for cause in holder.fillers("Cause")}
-    if around.is_presupposed(event) and causes.isdisjoint(event.roles["Cause"]):
+    if wording.is_presupposed(event) and causes.isdisjoint(event.roles["Cause"]):
         return Path()
     above = set(event.holders)
     while further := {holder for outer in above for holder in outer.holders} - above:
@@ -84,11 +84,11 @@ def _standing(event: Event, around: Surroundings) -> Path | None:
     return Path(speculated=any(outer.speculated for outer in above))
 
 
-def _claims(event: Event, start: Path, around: Surroundings) -> Iterator[tuple[object, ...]]:
+def _claims(event: Event, start: Path, wording: Wording) -> Iterator[tuple[object, ...]]:
     own = start.through(event, sign_of(event) or 0)
-    objects = list(_themes(event, own, around))
+    objects = list(_themes(event, own, wording))
     counted = Path(triggers=own.triggers)
-    subjects = [end for cause in event.fillers("Cause") for end in _subjects(cause, counted, around)]
+    subjects = [end for cause in event.fillers("Cause") for end in _subjects(cause, counted, wording)]
     for subject in subjects or [End(counted)]:
         for object in objects:
             if subject.name == object.name and object.process in (None, *PRODUCTION):
@@ -105,44 +105,44 @@ def _claims(event: Event, start: Path, around: Surroundings) -> Iterator[tuple[o
             )
 
 
-def _themes(event: Event, path: Path, around: Surroundings) -> Iterator[End]:
+def _themes(event: Event, path: Path, wording: Wording) -> Iterator[End]:
     for theme in event.fillers("Theme"):
         if not isinstance(theme, Event) and (reaction := reaction_of(event)):
             yield End(path, theme.text, theme.type, reaction)
         else:
-            yield from _objects(theme, path, around)
+            yield from _objects(theme, path, wording)
 
 
-def _objects(node: Node, path: Path, around: Surroundings) -> Iterator[End]:
+def _objects(node: Node, path: Path, wording: Wording) -> Iterator[End]:
     if not isinstance(node, Event):
-        yield _entity(node, path, around, is_subject=False)
+        yield _entity(node, path, wording, is_subject=False)
     elif (sign := sign_of(node)) is not None and "Theme" in node.roles:
-        yield from _themes(node, path.through(node, sign), around)
+        yield from _themes(node, path.through(node, sign), wording)
     elif not is_regulation(node):
         path = path.through(node, -1 if is_survival(node) else 1)
         for whose in _entities(node) or [node]:
             yield End(path, whose.text, whose.type, node.type)
 
 
-def _subjects(node: Node, path: Path, around: Surroundings) -> Iterator[End]:
+def _subjects(node: Node, path: Path, wording: Wording) -> Iterator[End]:
     if not isinstance(node, Event):
-        yield _entity(node, path, around, is_subject=True)
+        yield _entity(node, path, wording, is_subject=True)
         return
     # `Inhibition of VEGFR2 by SU5416 reduced growth` is about the drug and, with the other sign, its target.
     agents = node.fillers("Cause", "Instrument")
     for agent in agents:
-        yield from _subjects(agent, path.through(node), around)
+        yield from _subjects(agent, path.through(node), wording)
     sign = 1 if node.type in PRODUCTION and sign_of(node) is None else sign_of(node)
     if sign is not None and "Theme" in node.roles:
         for theme in node.roles["Theme"]:
-            yield from _subjects(theme, path.through(node, sign), around)
+            yield from _subjects(theme, path.through(node, sign), wording)
     elif not agents:
         yield End(path.through(node), _phrase(node), node.type)
 
 
-def _entity(entity: Node, path: Path, around: Surroundings, is_subject: bool) -> End:
-    if (sign := around.sign(entity, path.triggers, is_subject)) is None:
-        return End(path, around.name(entity, path.triggers), entity.type)
+def _entity(entity: Node, path: Path, wording: Wording, is_subject: bool) -> End:
+    if (sign := wording.sign(entity, path.triggers, is_subject)) is None:
+        return End(path, wording.name(entity, path.triggers), entity.type)
     return End(path._replace(sign=path.sign * sign), entity.text, entity.type)
 
 

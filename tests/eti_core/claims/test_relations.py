@@ -2,9 +2,9 @@ from functools import partial
 
 import pytest
 
-from eti_core.relations import flatten_regulations
+from eti_core.claims.relations import flatten_regulations
 from etl.schemas import RELATIONS
-from tests.eti_core.marked_events import event, marked
+from tests.eti_core.claims.marked_events import event, marked
 
 up, down = partial(event, "Positive_regulation"), partial(event, "Negative_regulation")
 affects, done = partial(event, "Regulation"), partial(event, "Planned_process")

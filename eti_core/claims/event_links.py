@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from eti_core.event_graph import rows_of
+from eti_core.claims.event_graph import rows_of
 from eti_core.parses import Parses
 
 SCHEMA = pa.schema(

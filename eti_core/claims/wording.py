@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-from eti_core.event_graph import Event, Node
+from eti_core.claims.event_graph import Event, Node
+from eti_core.claims.polarity import CHANGE, LOSS
 from eti_core.parses import Parses
-from eti_core.polarity import CHANGE, LOSS
 from eti_core.strings import Strings
 
 _BLOCKER = re.compile(r"inhibitors?|antagonists?|blockers?|antibod(y|ies)|s[ih]rnas?|rnai|anti(sense|\b)")
@@ -26,7 +26,7 @@ _TRANSPARENT = re.compile(
 _MAX_MODIFIED = 4
 
 
-class Surroundings:
+class Wording:
     """`counted` holds the tokens of the triggers that a claim has taken in already, its own first."""
 
     def __init__(self, parses: Parses) -> None:

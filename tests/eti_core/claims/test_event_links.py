@@ -1,9 +1,9 @@
 import pyarrow as pa
 import pytest
 
-from eti_core.event_links import MAX_EVENTS_PER_SIDE, link_events
+from eti_core.claims.event_links import MAX_EVENTS_PER_SIDE, link_events
 from etl.schemas import CONNECTIVES, EVENT_LINKS
-from tests.eti_core.marked_events import event, marked
+from tests.eti_core.claims.marked_events import event, marked
 
 
 def because(text, arg1, arg2, pmid=7):

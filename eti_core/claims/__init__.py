@@ -1,0 +1,1 @@
+"""What the events of a text claim: regulations as relations, and links across connectives."""
