@@ -1,11 +1,14 @@
 """Text on its way to the parser."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
-@dataclass(frozen=True)
-class Section:
-    """A stretch of a document, such as its title or one part of a structured abstract."""
+class Section(NamedTuple):
+    """A stretch of a document, such as its title or one part of a structured abstract.
+
+    A warehouse's ledger hashes these fields, in this order.
+    """
 
     start_char: int
     end_char: int

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from etl.readers.records import Section
+from eti_core.documents import Section
 
 LAYOUT_SPACE = re.compile(r"[ \t\r\n]+")
 

@@ -4,19 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from eti_core.documents import Section
 from etl.parquet import PMID_END
 
 MAX_TEXT_CHARS = 100_000
 MAX_RECORD_BYTES = 32 << 20
-
-
-class Section(NamedTuple):
-    """A whole line of an abstract. So the text alone tells where sections may start and end."""
-
-    start_char: int
-    end_char: int
-    label: str | None
-    category: str | None
 
 
 class MeshTerm(NamedTuple):
@@ -38,6 +30,7 @@ class Citation(NamedTuple):
     version: int = 1
     title: str = ""
     abstract: str = ""
+    # Each is a whole line of the abstract. So the text alone tells where sections may start and end.
     sections: Sequence[Section] = ()
     year: int | None = None
     journal: str | None = None
