@@ -14,7 +14,7 @@ from eti_core.senses.spans import SPANS
 from eti_core.senses.synonyms import synonym_set
 from etl.schemas import CONNECTIVES
 from jobs.cli import connectives, senses
-from tests.eti_core.marked_events import marked
+from tests.eti_core.claims.marked_events import marked
 
 # Each has its sense, its text, and the words of its connective, Arg1 and Arg2.
 PATTERNS = [
