@@ -127,13 +127,16 @@ def gold_candidates(
 ) -> tuple[list[Candidate], NDArray[np.bool_]]:
     """The gold events over gold mentions, with whether each is negated and whether it is speculated."""
     numbers = {role: number for number, role in enumerate(roles)}
-    candidates, flags, rows = [], [], mentions.sentence_rows
+    candidates, flags, rows = list[Candidate](), [], mentions.sentence_rows
     for pmid, gold in enumerate(corpus):
         places = _Places(mentions, pmid, gold.matcher)
+        numbered: dict[Mention | Event, int] = {
+            event: len(candidates) + n for n, event in enumerate(gold.events)
+        }
         for event in gold.events:
             arguments = [
-                Argument(numbers.get(role, -1), places.find(filler, is_event)[0])
-                for role, filler, is_event in event.edges()
+                Argument(numbers.get(role, -1), places.find(mention, is_event)[0], numbered.get(filler, -1))
+                for (role, mention, is_event), (_, filler) in zip(event.edges(), event.arguments, strict=True)
             ]
             trigger, _ = places.find(event.trigger, True)
             candidates.append(

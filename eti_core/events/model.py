@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from eti_core.bundle import FEATURE_VERSIONS, Bundle
-from eti_core.corpora.event_lines import MODIFICATIONS
+from eti_core.corpora.event_lines import MODIFICATIONS, NEGATION
 from eti_core.embeddings.vectors import Embeddings
 from eti_core.events.assembly import Assembly, Candidate, assemble
 from eti_core.events.context import Context
+from eti_core.events.denials import denied_by_argument
 from eti_core.events.found import Found
 from eti_core.events.frame_features import frame_inputs
 from eti_core.events.frames import Frames
@@ -100,4 +101,6 @@ class EventModel:
         )
         for name, threshold in self.decision.modifications.items():
             flags[:, MODIFICATIONS.index(name)] = probability(self.networks[name].scores(inputs)) >= threshold
+        if NEGATION in self.decision.modifications:
+            flags[:, MODIFICATIONS.index(NEGATION)] |= denied_by_argument(context, events)
         return flags

@@ -42,6 +42,7 @@ def modification_inputs(context: Context, events: Sequence[Candidate]) -> Inputs
     cells = [(n, role, filler) for n, event in enumerate(events) for role, filler, _ in event.arguments]
     owners, roles, fillers = np.array(cells, np.int64).reshape(-1, 3).T
     cue = padded(c.parses.lemmas.apply(lambda lemma: _CLASSES.get(lemma.lower(), 0), np.uint64))
+    cue[:-1][c.parses.words.isin("NO")] = 0  # Nitric oxide.
     is_held = np.isin(triggers, fillers)
     features = (
         *_trigger(c, cue, triggers, is_held),

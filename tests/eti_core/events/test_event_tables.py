@@ -50,6 +50,22 @@ def test_a_list_gives_an_event_for_each_member(extract):
     ]
 
 
+@pytest.mark.parametrize(
+    ("text", "denied"),
+    [
+        ("The cells expressed no detectable VEGF.", ["VEGF"]),
+        ("Aspirin inhibited COX-2 but not COX-1.", ["COX-1"]),
+        ("Aspirin reduced the expression of VEGF but not FGF2.", ["expression of FGF2"]),
+        ("Normal but not mutant p53 inhibited angiogenesis.", []),
+        ("VEGF stimulates NO-dependent angiogenesis.", []),
+    ],
+)
+def test_a_word_beside_an_argument_can_deny_the_event(extract, text, denied):
+    events = columns(extract({1: text})["events"], "theme", "negated")
+    assert events
+    assert [theme for theme, negated in events if negated] == denied
+
+
 def test_other_documents_in_the_batch_change_nothing(extract):
     alone, together = extract({5: NESTED}), extract({5: NESTED, **dict(zip((1, 4, 9), OTHERS, strict=True))})
     events, arguments = (together[name].filter(pc.field("pmid") == 5) for name in ("events", "arguments"))
