@@ -7,6 +7,9 @@ from itertools import accumulate
 from pathlib import Path
 
 from eti_core.corpora.standoff import AnnotatedText, Mention, read_corpus
+from eti_core.errors import EtiError
+
+KINDS = ("triggers", "entities")
 
 
 def borrow(corpus: Sequence[AnnotatedText], related: Sequence[AnnotatedText]) -> list[AnnotatedText]:
@@ -17,7 +20,7 @@ def borrow(corpus: Sequence[AnnotatedText], related: Sequence[AnnotatedText]) ->
     """
     ours = {_letters(text): text for text in corpus}
     shared = [(ours[_letters(text)], text) for text in related if _letters(text) in ours]
-    types = {kind: _translation(corpus, shared, kind) for kind in ("entities", "triggers")}
+    types = {kind: _translation(corpus, shared, kind) for kind in KINDS}
     return [
         replace(
             text,
@@ -31,8 +34,27 @@ def borrow(corpus: Sequence[AnnotatedText], related: Sequence[AnnotatedText]) ->
 
 def borrow_all(corpus: Sequence[AnnotatedText], folders: Iterable[Path]) -> list[AnnotatedText]:
     """`borrow` from the corpus in each folder. A text that several have is taken from the first."""
-    texts = [text for folder in folders for text in borrow(corpus, read_corpus(folder))]
+    texts = [text for folder in folders for text in _borrow_from(corpus, folder)]
     return list({_letters(text): text for text in reversed(texts)}.values())[::-1]
+
+
+def _borrow_from(corpus: Sequence[AnnotatedText], folder: Path) -> list[AnnotatedText]:
+    """A word that loses its label is learned as a wrong example, so most labels must be kept."""
+    related = read_corpus(folder)
+    if not (texts := borrow(corpus, related)):
+        raise EtiError(f"--related {folder} adds nothing: --corpus has all of its texts")
+    new = {text.text for text in texts}
+    originals = [text for text in related if text.text in new]
+    for kind in KINDS:
+        ours, given, kept = (sum(len(getattr(t, kind)) for t in part) for part in (corpus, originals, texts))
+        if ours and not given:
+            raise EtiError(f"--related {folder} marks no {kind} in its new texts: are its .a1 and .a2 there?")
+        if ours and 2 * kept < given:
+            raise EtiError(
+                f"--related {folder} would mislead the model: only {kept} of its {given} {kind} translate to "
+                "a type of --corpus. Give like types the same name, or add texts that both corpora label."
+            )
+    return texts
 
 
 def _translation(

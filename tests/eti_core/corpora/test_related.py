@@ -1,5 +1,8 @@
+import pytest
+
 from eti_core.corpora.related import borrow, borrow_all
 from eti_core.corpora.standoff import AnnotatedText, Mention
+from eti_core.errors import EtiError
 
 
 def labelled(text, entities=(), triggers=()):
@@ -32,7 +35,30 @@ def test_types_are_translated_through_a_text_that_both_corpora_label():
     ]
 
 
+def written(folder, text, a1, a2):
+    for suffix, content in {"txt": text, "a1": a1, "a2": a2}.items():
+        (folder / f"1.{suffix}").write_text(content)
+    return folder
+
+
+MYOSIN, GRIPS = "T1\tLesion 0 6\tMyosin\n", "T2\tBind 7 12\tgrips\n"
+
+
 def test_a_text_of_two_related_corpora_is_borrowed_once(tmp_path):
-    (tmp_path / "1.txt").write_text("Myosin grips.")
-    (tmp_path / "1.a2").write_text("T1\tBind 7 12\tgrips\n")
-    assert [text.text for text in borrow_all(OURS, [tmp_path, tmp_path])] == ["Myosin grips."]
+    folder = written(tmp_path, "Myosin grips.", MYOSIN, GRIPS)
+    assert [text.text for text in borrow_all(OURS, [folder, folder])] == ["Myosin grips."]
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        (("Actin\nbinds.", "", ""), "adds nothing"),
+        (("Myosin grips.", MYOSIN, ""), "marks no triggers"),
+        (("Myosin grips.", "", GRIPS), "marks no entities"),
+        (("Myosin grips.", MYOSIN, GRIPS.replace("Bind", "Binding")), "only 0 of its 1 triggers"),
+        (("Myosin grips.", MYOSIN.replace("Lesion", "Protein"), GRIPS), "only 0 of its 1 entities"),
+    ],
+)
+def test_a_related_corpus_that_would_teach_nothing_or_the_wrong_thing_is_refused(tmp_path, files, message):
+    with pytest.raises(EtiError, match=message):
+        borrow_all(OURS, [written(tmp_path, *files)])
