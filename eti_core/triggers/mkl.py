@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 Vector = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Block = sparse.csr_array | NDArray[np.float32]
+Block: TypeAlias = sparse.csr_array | NDArray[np.float32]
 
 # A kernel's gradient is read off its share of the SVM's weights, so that share must not vanish.
 FLOOR = 1e-4

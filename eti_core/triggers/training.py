@@ -91,11 +91,11 @@ def _held_out_scores(
 
 def _decide(examples: Examples, scores: Vector, triggers: pa.Table, borrowed: Sequence[int] = ()) -> Decision:
     own, words = ~np.isin(examples.documents, borrowed), examples.words
-    threshold = best_threshold(scores[own], examples.targets[own])
-    found = above(threshold, words.parses, examples.lexicon, words.at[own], scores[own])
-    if not (right := exactly_right(found, triggers)).any():
+    scores, targets = scores[own], examples.targets[own]
+    if not targets.any() or scores[targets].max() <= (threshold := best_threshold(scores, targets)):
         raise EtiError(TOO_SMALL)
-    return Decision.calibrated(threshold, found["score"].to_numpy(), right)
+    found = above(threshold, words.parses, examples.lexicon, words.at[own], scores)
+    return Decision.calibrated(threshold, found["score"].to_numpy(), exactly_right(found, triggers))
 
 
 def _assemble(examples: Examples, solution: Solution, decision: Decision) -> TriggerModel:

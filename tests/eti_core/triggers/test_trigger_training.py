@@ -4,11 +4,13 @@ import pytest
 from eti_core.bundle import Bundle
 from eti_core.corpora.standoff import Mention, mention_table
 from eti_core.documents import Document
+from eti_core.embeddings.vectors import Embeddings
+from eti_core.errors import EtiError
 from eti_core.triggers.decision import Decision
 from eti_core.triggers.features import Tokens
 from eti_core.triggers.model import TriggerModel
 from eti_core.triggers.surroundings import Surroundings
-from eti_core.triggers.training import held_out_triggers
+from eti_core.triggers.training import PAPER, held_out_triggers, train_triggers
 from eti_core.triggers.usage import Usage
 
 
@@ -59,3 +61,19 @@ def test_a_corpus_whose_other_words_are_all_frequent_can_be_learned(shipped_pars
     gold = mention_table([[Mention(5, 11, "Block")], []] * 20)
     [found] = held_out_triggers(TriggerModel.load(Bundle.open()), parses, gold, [parses])
     assert found["pmid"].to_pylist() == list(range(0, 40, 2))
+
+
+def test_borrowed_texts_alone_set_no_threshold(shipped_parser):
+    parses = parse(shipped_parser, "", *["VEGF blocks actin.", "VEGF resembles actin."] * 6)
+    gold = mention_table([[], *[[Mention(5, 11, "Block")], []] * 6])
+    with pytest.raises(EtiError, match="too small"):
+        train_triggers(parses, gold, Embeddings.load(Bundle.open()), PAPER, borrowed=range(1, 13))
+
+
+def test_triggers_that_are_parts_of_words_are_learned_as_whole_words_with_little_confidence(shipped_parser):
+    parses = parse(shipped_parser, *["VEGF blocks actin.", "VEGF resembles actin."] * 6)
+    gold = mention_table([[Mention(5, 10, "Block")], []] * 6)
+    model, _ = train_triggers(parses, gold, Embeddings.load(Bundle.open()), PAPER)
+    found = model.predict(parses).to_pydict()
+    assert found["text"] == ["blocks"] * 6
+    assert max(found["confidence"]) < 0.5
