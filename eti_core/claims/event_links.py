@@ -41,14 +41,26 @@ def link_events(
         return SCHEMA.empty_table()
     top_level = _top_level(parses, triggers, events, arguments)
     sides = (_stated_in(connectives, column, top_level) for column in ("arg1_spans", "arg2_spans"))
+    is_denied = _is_denied(parses, connectives)
     links = [
         (row, first, second)
         for row, (firsts, seconds) in enumerate(zip(*sides, strict=True))
+        if not is_denied[row]
         for first in firsts
         for second in seconds
     ]
     rows, *ids = np.array(links, np.int32).reshape(-1, 3).T
     return pa.table([*connectives.select(SCHEMA.names[:4]).take(rows).columns, *ids], schema=SCHEMA)
+
+
+def _is_denied(parses: Parses, connectives: pa.Table) -> NDArray[np.bool_]:
+    """`Not because` and `rather than by` say that the link does not hold."""
+    first, _ = parses.locate_rows(connectives)
+    word = parses.words.map(str.lower).isin
+    follows_denial = np.append(word("not", "than"), False)[parses.neighbours(-1)]
+    opens_with_denial = word("not") & np.append(word("because", "due", "by"), False)[parses.neighbours(1)]
+    is_denied = (follows_denial & word("because", "due", "by", "through", "via")) | opens_with_denial
+    return np.isin(first, np.flatnonzero(is_denied))
 
 
 def _top_level(parses: Parses, triggers: pa.Table, events: pa.Table, arguments: pa.Table) -> list[_Event]:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from eti_core.claims.event_graph import Event, Node, read_events
-from eti_core.claims.polarity import SIGNS, is_denied, is_regulation, is_survival, reaction_of, sign_of
+from eti_core.claims.hedges import mark_hedges
+from eti_core.claims.polarity import SIGNS, is_denied, is_regulation, is_survival, reaction_of
 from eti_core.claims.wording import Wording
 from eti_core.parses import Parses
 
@@ -57,10 +58,11 @@ def flatten_regulations(
     """The rows of `relations`. docs/relations.md gives the rules."""
     if SIGNS.keys().isdisjoint(events["type"].to_pylist()):
         return SCHEMA.empty_table()
-    wording = Wording(parses)
+    wording, graph = Wording(parses), read_events(parses, triggers, events, arguments)
+    mark_hedges(parses, graph)
     rows = [
         row
-        for event in read_events(parses, triggers, events, arguments)
+        for event in graph
         if is_regulation(event) and (start := _standing(event, wording))
         for row in dict.fromkeys(_claims(event, start, wording))
     ]
@@ -85,7 +87,7 @@ def _standing(event: Event, wording: Wording) -> Path | None:
 
 
 def _claims(event: Event, start: Path, wording: Wording) -> Iterator[tuple[object, ...]]:
-    own = start.through(event, sign_of(event) or 0)
+    own = start.through(event, wording.event_sign(event) or 0)
     objects = list(_themes(event, own, wording))
     counted = Path(triggers=own.triggers)
     subjects = [end for cause in event.fillers("Cause") for end in _subjects(cause, counted, wording)]
@@ -116,7 +118,7 @@ def _themes(event: Event, path: Path, wording: Wording) -> Iterator[End]:
 def _objects(node: Node, path: Path, wording: Wording) -> Iterator[End]:
     if not isinstance(node, Event):
         yield _entity(node, path, wording, is_subject=False)
-    elif (sign := sign_of(node)) is not None and "Theme" in node.roles:
+    elif (sign := wording.event_sign(node)) is not None and "Theme" in node.roles:
         yield from _themes(node, path.through(node, sign), wording)
     elif not is_regulation(node):
         path = path.through(node, -1 if is_survival(node) else 1)
@@ -132,7 +134,8 @@ def _subjects(node: Node, path: Path, wording: Wording) -> Iterator[End]:
     agents = node.fillers("Cause", "Instrument")
     for agent in agents:
         yield from _subjects(agent, path.through(node), wording)
-    sign = 1 if node.type in PRODUCTION and sign_of(node) is None else sign_of(node)
+    if (sign := wording.event_sign(node)) is None and node.type in PRODUCTION:
+        sign = 1
     if sign is not None and "Theme" in node.roles:
         for theme in node.roles["Theme"]:
             yield from _subjects(theme, path.through(node, sign), wording)

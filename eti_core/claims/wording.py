@@ -4,12 +4,15 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
+import numpy as np
+
 from eti_core.claims.event_graph import Event, Node
-from eti_core.claims.polarity import CHANGE, LOSS
+from eti_core.claims.polarity import CHANGE, LOSS, is_regulation, sign_of
 from eti_core.parses import Parses
 from eti_core.strings import Strings
 
 _BLOCKER = re.compile(r"inhibitors?|antagonists?|blockers?|antibod(y|ies)|s[ih]rnas?|rnai|anti(sense|\b)")
+_ANTI = re.compile(r"anti(?!gen|bod)\w+")
 _DRUGS = ("Drug_or_compound", "Simple_chemical")
 _FILLERS = ("gene", "protein", "receptor", "specific")
 _LINKS = ("of", "to", "against", "in", "for", "targeting", "down", "out")
@@ -17,6 +20,14 @@ _LINKS = ("of", "to", "against", "in", "for", "targeting", "down", "out")
 _LOWERING = re.compile(
     r"(knock|block|inhibit|suppress|reduc|decreas|lower)ing|suppression|reduction|decrease"
 )
+# These lower a cause: `reduced VEGF expression`. `Reduced glutathione` and `low doses` are another matter.
+_LOWERED = re.compile(r"low(er|ered)?|reduced|decreased|diminished|impaired|defective|suppressed|inhibited")
+_AMOUNTS = re.compile(r"levels?|expression|activity|production|function|signall?ing")
+# What gives a plain Regulation a sign: `negatively regulates`, `a stimulatory effect`.
+_DIRECTIONS = {
+    **dict.fromkeys(["negative", "negatively", "inhibitory", "suppressive", "down"], -1),
+    **dict.fromkeys(["positive", "positively", "stimulatory", "up"], 1),
+}
 # `VEGF levels` and `VEGF treatment` are VEGF.
 _TRANSPARENT = re.compile(
     r"(activit(y|ie)|activation|function|level|concentration|content|amount|dose|(over)?expression|production"
@@ -24,6 +35,7 @@ _TRANSPARENT = re.compile(
     r"|injection|infusion|exposure|stimulation|supplementation|intake|use|group)s?"
 )
 _MAX_MODIFIED = 4
+_MAX_LISTED = 4
 
 
 class Wording:
@@ -32,6 +44,20 @@ class Wording:
     def __init__(self, parses: Parses) -> None:
         self._parses = parses
         self._modifies = parses.dependencies.isin("compound", "amod", "nmod", "npadvmod", "nummod")
+        self._entity_starts = {end - 1: first for first, end in np.transpose(parses.entity_tokens).tolist()}
+
+    def event_sign(self, event: Event) -> int | None:
+        """As `sign_of`, with what `negatively` or the `anti` of `antiangiogenic` adds to a regulation."""
+        if (sign := sign_of(event)) is None or not is_regulation(event):
+            return sign
+        modifier = self._beside(event.first, -1)
+        if not sign and self._word(self._step(modifier, -1)) not in ("and", "or"):
+            sign = _DIRECTIONS.get(self._word(modifier), 0)
+        # The corpora put the sign of `anti` on `effect`, so a Negative_regulation has it already.
+        for theme in event.fillers("Theme"):
+            if sign >= 0 and self._is_opposed(theme):
+                return -1 if 0 <= event.first - theme.end < _MAX_MODIFIED else -sign
+        return sign
 
     def sign(self, entity: Node, counted: Sequence[int], is_subject: bool) -> int | None:
         """-1 for the VEGF of `VEGF siRNA` or `loss of VEGF`, 0 for that of `VEGF mutation`, or else None."""
@@ -43,10 +69,11 @@ class Wording:
             return -1
         if CHANGE.fullmatch(after) or CHANGE.fullmatch(before):
             return 0
-        # `The U0126 inhibitor` is U0126, and in `anti-VEGF blockade` the trigger has lowered VEGF already.
-        if is_subject and entity.type not in _DRUGS and tokens[0] not in counted[1:]:
-            return -1 if _BLOCKER.fullmatch(after) or _BLOCKER.fullmatch(before) else None
-        return None
+        if not is_subject or entity.type in _DRUGS:
+            return None  # `The U0126 inhibitor` is U0126.
+        # In `anti-VEGF blockade`, the trigger has lowered VEGF already.
+        is_blocked = tokens[0] not in counted[1:] and any(map(_BLOCKER.fullmatch, (after, before)))
+        return -1 if is_blocked or self._is_lowered(entity, counted) else None
 
     def name(self, entity: Node, counted: Sequence[int]) -> str:
         """The entity, with a noun that it modifies: what inhibits `tau toxicity` need not inhibit tau."""
@@ -71,6 +98,35 @@ class Wording:
         is_hyphenated = self._word(self._step(event.first, -1)) == "-"
         return is_hyphenated or _at(self._parses.tags, event.end - 1) in ("NN", "NNS", "JJ", "VBN")
 
+    def _is_opposed(self, node: Node) -> bool:
+        is_marked = _ANTI.fullmatch(node.text.lower()) or self._word(self._beside(node.first, -1)) == "anti"
+        return bool(is_marked) and isinstance(node, Event) and not is_regulation(node)
+
+    def _is_lowered(self, entity: Node, counted: Sequence[int]) -> bool:
+        """As in `dominant-negative Ras`, `targeting VEGF`, `low VEGF levels` and `low levels of VEGF`."""
+        token, amount = self._step(entity.first, -1), self._step(entity.end - 1, 1)
+        if token in counted:
+            return False
+        if self._word(token) == "negative":
+            return self._word(self._beside(token, -1)) == "dominant"
+        if self._word(token) == "targeting":
+            return self._step(token, -1) < 0  # Within a sentence, it is how something else acts.
+        if self._word(token) == "of":
+            amount = self._step(token, -1)
+            token = self._step(amount, -1)
+        is_lowering = _LOWERED.fullmatch(self._word(token)) and self._modifies[token] and token not in counted
+        return bool(is_lowering and _AMOUNTS.fullmatch(self._word(amount)))
+
+    def _list_start(self, entity: Node) -> int:
+        """The first token of the list of entities that this one is in."""
+        parses, first, last = self._parses, entity.first, entity.end - 1
+        for _ in range(_MAX_LISTED):
+            if _at(parses.dependencies, last) != "conj" or parses.heads[last] not in self._entity_starts:
+                break
+            last = parses.heads[last]
+            first = self._entity_starts[last]
+        return first
+
     def _word_after(self, entity: Node) -> int:
         """The word that may say what became of the entity. In `TSP-1 inhibition of growth`, none does."""
         token = self._beside(entity.end - 1, 1)
@@ -81,8 +137,8 @@ class Wording:
 
     def _word_before(self, entity: Node, counted: Sequence[int]) -> int:
         """Likewise. In `inhibition of VEGF-induced growth`, what is inhibited is not VEGF."""
-        token = self._beside(entity.first, -1)
-        if self._word(token) == "the":
+        token = self._beside(self._list_start(entity), -1)
+        if self._word(token) in ("the", "both", "either"):
             token = self._beside(token, -1)
         if self._word(token) in _LINKS:
             token = self._beside(token, -1)

@@ -6,11 +6,12 @@ from etl.schemas import CONNECTIVES, EVENT_LINKS
 from tests.eti_core.claims.marked_events import event, marked
 
 
-def because(text, arg1, arg2, pmid=7):
+def because(text, arg1, arg2, pmid=7, connective="because"):
     def spans(parts):
         return [{"start_char": text.index(part), "end_char": text.index(part) + len(part)} for part in parts]
 
     row = {"pmid": pmid, "connective_id": 3, "sense": "Cause", "subsense": "Reason"}
+    row |= spans([connective])[0]
     return pa.Table.from_pylist(
         [{**row, "arg1_spans": spans(arg1), "arg2_spans": spans(arg2)}], CONNECTIVES.schema
     )
@@ -75,3 +76,18 @@ def test_a_crowded_side_keeps_its_most_confident_events():
     events = [event("Growth", word, confidence=number / 20) for number, word in enumerate(words)]
     found = links(because(text, [" ".join(words)], ["died"]), *marked(text, *events, event("Death", "died")))
     assert [row["arg1_event_id"] for row in found] == list(range(20 - MAX_EVENTS_PER_SIDE, 20))
+
+
+@pytest.mark.parametrize(
+    ("words", "connective", "count"),
+    [
+        ("not because", "because", 0),
+        ("not because", "not because", 0),
+        ("rather than because", "because", 0),
+        ("not only because", "because", 1),
+    ],
+)
+def test_a_cause_that_the_text_denies_is_no_link(words, connective, count):
+    text = f"Cells died, {words} vessels regressed"
+    tables = marked(text, event("Death", "died"), event("Breakdown", "regressed"))
+    assert len(links(because(text, ["died"], ["regressed"], connective=connective), *tables)) == count

@@ -60,6 +60,8 @@ def test_a_row_has_long_forms_types_and_its_events_confidence():
         ("Blocking VEGF", "VEGF", 1),
         ("Knocking down VEGF", "VEGF", 1),
         ("VEGF inhibition of TSP1", "VEGF", -1),
+        ("Dominant-negative VEGF", "VEGF", 1),
+        ("Targeting VEGF", "VEGF", 1),
         ("VEGF mutations", "VEGF", 0),
         ("Changes in VEGF", affects("Changes", Theme="VEGF"), 0),
     ],
@@ -67,6 +69,60 @@ def test_a_row_has_long_forms_types_and_its_events_confidence():
 def test_signs_compose_on_the_side_of_the_cause(words, cause, sign):
     reduced = down("reduced", Cause=cause, Theme=ANGIOGENESIS)
     assert claims(f"{words} reduced angiogenesis", reduced) == {f"VEGF {sign:+} angiogenesis"}
+
+
+@pytest.mark.parametrize(
+    ("words", "cause", "sign"),
+    [
+        ("Low levels of VEGF", "VEGF", 1),
+        ("Low doses of VEGF", "VEGF", -1),
+        ("Decreased VEGF expression", expression("expression", Theme="VEGF"), 1),
+        ("Decreased VEGF expression", down("Decreased", Theme=expression("expression", Theme="VEGF")), 1),
+    ],
+)
+def test_a_lowered_cause_is_counted_once(shipped_parser, words, cause, sign):
+    inhibits = down("inhibits", Cause=cause, Theme=ANGIOGENESIS)
+    found = claims(f"{words} inhibits angiogenesis.", inhibits, parser=shipped_parser)
+    assert found == {f"VEGF {sign:+} angiogenesis"}
+
+
+def test_a_word_for_loss_reaches_every_entity_of_a_list(shipped_parser):
+    events = (down("inhibits", Cause=gene, Theme=ANGIOGENESIS) for gene in ("Akt", "VEGF"))
+    found = claims("The loss of both Akt and VEGF inhibits angiogenesis.", *events, parser=shipped_parser)
+    assert found == {"Akt +1 angiogenesis", "VEGF +1 angiogenesis"}
+
+
+@pytest.mark.parametrize(("words", "sign"), [("negatively", -1), ("positively", 1), ("up or down", 0)])
+def test_an_adverb_gives_a_plain_regulation_its_sign(words, sign):
+    regulates = affects("regulates", Cause="TSP1", Theme=ANGIOGENESIS)
+    assert claims(f"TSP1 {words} regulates angiogenesis", regulates) == {f"TSP1 {sign:+} angiogenesis"}
+
+
+@pytest.mark.parametrize(
+    ("kind", "word"), [(up, "exerts"), (up, "effects"), (affects, "effects"), (down, "effects")]
+)
+@pytest.mark.parametrize(("prefix", "process"), [("anti-", "angiogenic"), ("", "antiangiogenic")])
+def test_an_antiangiogenic_effect_inhibits_however_it_is_marked(kind, word, prefix, process):
+    regulation = kind(word, Cause="TSP1", Theme=event(VESSELS, process))
+    assert claims(f"TSP1 exerts {prefix}{process} effects", regulation) == {f"TSP1 -1 {process}"}
+
+
+@pytest.mark.parametrize(
+    ("text", "flag"),
+    [
+        ("TSP1 was unable to inhibit angiogenesis.", " not"),
+        ("The peptides of TSP1 did not fail to inhibit angiogenesis.", ""),
+        ("There is no evidence that the peptides of TSP1 inhibit angiogenesis.", " not"),
+        ("There is evidence that the peptides of TSP1 inhibit angiogenesis.", ""),
+        ("Does TSP1 inhibit angiogenesis?", " maybe"),
+        ("It is unclear whether TSP1 can inhibit angiogenesis.", " maybe"),
+        ("We hypothesized that the peptides of TSP1 inhibit angiogenesis.", " maybe"),
+        ("We asked whether mice grow, and found that the peptides of TSP1 inhibit angiogenesis.", ""),
+    ],
+)
+def test_plain_denials_and_doubts_reach_the_row_though_the_event_lacks_them(shipped_parser, text, flag):
+    inhibit = down("inhibit", Cause="TSP1", Theme=ANGIOGENESIS)
+    assert claims(text, inhibit, parser=shipped_parser) == {f"TSP1 -1 angiogenesis{flag}"}
 
 
 def test_a_drug_and_its_target_get_opposite_signs():
