@@ -16,7 +16,8 @@ def plot_gains(results: Json, path: Path) -> None:
     places = range(len(rows))
     with plot(path, width=7.5, height=1.4 + 0.27 * len(rows)) as axes:
         axes.axvline(0, color=NEUTRAL, linewidth=0.8)
-        axes.hlines(places, *([row["word"][end] for row in rows] for end in ("low", "high")), color=OURS)
+        low, high = ([row["word"][end] for row in rows] for end in ("low", "high"))
+        axes.hlines(places, low, high, color=OURS)
         axes.plot([row["word"]["value"] for row in rows], places, "o", color=OURS, label=OURS_LABEL)
         axes.plot([row["published"]["f"] for row in rows], places, "x", color=PUBLISHED, label="Paper")
         labels = [f"{systems[row['system']]['title']} − {systems[row['against']]['title']}" for row in rows]
@@ -32,8 +33,8 @@ def plot_gain_by_size(results: Json, path: Path) -> None:
     sizes, gains = [row["train"] for row in rows], [row["gain"] for row in rows]
     with plot(path, width=7.5) as axes:
         axes.axhline(0, color=NEUTRAL, linewidth=0.8)
-        ends = ([gain["word"][end] for gain in gains] for end in ("low", "high"))
-        axes.vlines(sizes, *ends, color=OURS, alpha=0.45)
+        low, high = ([gain["word"][end] for gain in gains] for end in ("low", "high"))
+        axes.vlines(sizes, low, high, color=OURS, alpha=0.45)
         axes.plot(sizes, [gain["word"]["value"] for gain in gains], "o", color=OURS, label=OURS_LABEL)
         axes.plot(sizes, [gain["published"]["f"] for gain in gains], "x", color=PUBLISHED, label="Paper")
         axes.set_xscale("log")

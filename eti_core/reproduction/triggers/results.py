@@ -15,6 +15,7 @@ from eti_core.reproduction.triggers.example import describe_example
 from eti_core.reproduction.triggers.experiments import TITLES, Experiments
 from eti_core.reproduction.triggers.medline import Medline
 from eti_core.reproduction.triggers.outcome import MEASURES, Outcome
+from eti_core.triggers.examples import MIN_EXAMPLES
 
 Json = dict[str, Any]
 
@@ -42,6 +43,7 @@ def summarize(done: Experiments) -> Json:
         "embeddings": {"identity": embeddings.identity, **embeddings.details},
         "plan": asdict(done.plan),
         "bootstrap_samples": SAMPLES,
+        "min_examples": MIN_EXAMPLES,
         "tuning": _tuning(done),
         "systems": {name: _system(name, done) for name in outcomes},
         "comparisons": [
