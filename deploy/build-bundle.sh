@@ -18,13 +18,19 @@ eti train parser --out "$bundle" --abstracts "$data/medline/abstracts" \
   --corpus "$data/entities/anatem/train" \
   --corpus "$data/entities/bc2gm" \
   --corpus "$data/entities/linnaeus"
-eti train triggers --out "$bundle" --corpus "$data/mlee/train" --corpus "$data/mlee/devel"
+for model in triggers events; do
+  eti train $model --out "$bundle" --corpus "$data/mlee/train" --corpus "$data/mlee/devel" \
+    --related "$data/cg/train"
+done
 eti train connectives --out "$bundle" --corpus "$data/biodrb"
 
 score() { eti evaluate "$@" --models "$bundle" --record; }
 score parser --corpus "$data/craft/dev"
 score entities --corpus "$data/mlee/test"
-score triggers --corpus "$data/mlee/test" --gold-entities
-score triggers --corpus "$data/mlee/test" --own-entities
+for model in triggers events; do
+  score $model --corpus "$data/mlee/test" --gold-entities
+  score $model --corpus "$data/mlee/test" --own-entities
+done
 score connectives --corpus "$data/biodrb"
+score senses --corpus "$data/biodrb"
 score phrases --corpus "$data/craft/dev"

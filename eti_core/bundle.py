@@ -70,6 +70,8 @@ class Bundle:
         """Open `out`, which starts as a copy of `models` if it is new."""
         if not (out.exists() and any(out.iterdir())):
             source = cls.open(models)
+            for name in source.models:
+                source._check_files(name)
             for name in source.files():
                 (out / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(source.path / name, out / name)

@@ -3,9 +3,6 @@
 import sys
 from dataclasses import asdict
 from functools import partial
-from typing import Annotated
-
-import typer
 
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import identify
@@ -15,6 +12,7 @@ from jobs.cli.options import (
     BundleOut,
     Corpora,
     Corpus,
+    GoldEntities,
     Models,
     Predictions,
     Record,
@@ -63,9 +61,7 @@ def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Rela
 def evaluate(
     corpus: Corpus,
     predictions: Predictions = None,
-    gold_entities: Annotated[
-        bool, typer.Option("--gold-entities/--own-entities", help="Whose entities the model is given.")
-    ] = True,
+    gold_entities: GoldEntities = True,
     models: Models = None,
     record: Record = False,
 ) -> None:

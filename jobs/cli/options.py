@@ -48,6 +48,9 @@ Predictions = Annotated[
     Path | None,
     typer.Option("--predictions", metavar="DIR", file_okay=False, help="Also write what was predicted here."),
 ]
+GoldEntities = Annotated[
+    bool, typer.Option("--gold-entities/--own-entities", help="Whose entities the model is given.")
+]
 Record = Annotated[bool, typer.Option("--record", help="Also store the scores in the bundle's manifest.")]
 
 

@@ -1,9 +1,6 @@
 """Commands that train and evaluate the trigger model."""
 
 from dataclasses import asdict
-from typing import Annotated
-
-import typer
 
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import identify
@@ -13,6 +10,7 @@ from jobs.cli.options import (
     BundleOut,
     Corpora,
     Corpus,
+    GoldEntities,
     Models,
     Predictions,
     Record,
@@ -57,9 +55,7 @@ def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Rela
 def evaluate(
     corpus: Corpus,
     predictions: Predictions = None,
-    gold_entities: Annotated[
-        bool, typer.Option("--gold-entities/--own-entities", help="Whose entities the model is given.")
-    ] = True,
+    gold_entities: GoldEntities = True,
     models: Models = None,
     record: Record = False,
 ) -> None:

@@ -94,6 +94,13 @@ def test_training_never_writes_into_a_folder_of_other_things(tmp_path):
         Bundle.for_training(tmp_path)
 
 
+def test_a_damaged_bundle_is_not_half_copied(bundle, tmp_path_factory):
+    (bundle.path / "triggers" / "weights").unlink()
+    with pytest.raises(EtiError, match="copy the bundle again"):
+        Bundle.for_training(out := tmp_path_factory.mktemp("out"), bundle.path)
+    assert not any(out.iterdir())
+
+
 def test_a_corpus_is_known_by_the_folder_of_its_splits(tmp_path):
     assert identify(tmp_path / "craft" / "MLEE-1.0.2" / "train").title == "MLEE train"
     assert identify(tmp_path / "cg" / "ours").licence == "unknown"
