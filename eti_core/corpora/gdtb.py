@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from eti_core.corpora.pipe import Article, _read_spans
+from eti_core.corpora.pipe import Article, read_spans
 from eti_core.corpora.standoff import read_text
 from eti_core.errors import EtiError
 
@@ -19,6 +19,6 @@ def read_gdtb(folder: Path) -> list[Article]:
         for number, line in enumerate(read_text(relations).splitlines(), start=1):
             kind, spans, *_ = [*line.strip().split("|"), ""]
             if kind == "Explicit" and spans:
-                connectives.add(_read_spans(spans, text, f"{relations}, line {number}"))
+                connectives.add(read_spans(spans, text, f"{relations}, line {number}"))
         articles.append(Article(path.name, text, frozenset(connectives)))
     return articles

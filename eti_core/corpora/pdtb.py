@@ -5,7 +5,7 @@ Written from the format's description. It has not met the corpus itself, which n
 
 from pathlib import Path
 
-from eti_core.corpora.pipe import Article, _read_spans
+from eti_core.corpora.pipe import Article, read_spans
 from eti_core.errors import EtiError
 
 TEXTS = "raw"
@@ -27,6 +27,6 @@ def read_pdtb(folder: Path) -> list[Article]:
             if line.strip() and len(row) < COLUMNS:
                 raise EtiError(f"{place}: expected the {COLUMNS} columns of PDTB 2.0, and found {len(row)}")
             if row[0] == "Explicit":
-                connectives.add(_read_spans(row[CONNECTIVE], text, place))
+                connectives.add(read_spans(row[CONNECTIVE], text, place))
         articles.append(Article(path.stem, text, frozenset(connectives)))
     return articles

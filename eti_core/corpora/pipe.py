@@ -58,7 +58,7 @@ def read_biodrb(folder: Path) -> list[Article]:
 
 def read_connectives(path: Path, text: str) -> frozenset[Connective]:
     """The explicit connectives that a file marks in `text`."""
-    return frozenset(_read_spans(row[CONNECTIVE], text, place) for row, place in _explicit_rows(path))
+    return frozenset(read_spans(row[CONNECTIVE], text, place) for row, place in _explicit_rows(path))
 
 
 def read_relations(path: Path, text: str) -> tuple[Relation, ...]:
@@ -67,9 +67,9 @@ def read_relations(path: Path, text: str) -> tuple[Relation, ...]:
     for row, place in _explicit_rows(path):
         senses = tuple(filter(None, (row[SENSE], row[SECOND_SENSE])))
         if senses and row[ARG1] and row[ARG2]:
-            connective = _read_spans(row[CONNECTIVE], text, place)
+            connective = read_spans(row[CONNECTIVE], text, place)
             # A few of BioDRB's arguments lose a letter at their edge.
-            arg1, arg2 = (_read_spans(row[arg], text, place, whole_words=False) for arg in (ARG1, ARG2))
+            arg1, arg2 = (read_spans(row[arg], text, place, whole_words=False) for arg in (ARG1, ARG2))
             relations.setdefault(connective, Relation(connective, senses, arg1, arg2))
     return tuple(sorted(relations.values()))
 
@@ -84,7 +84,7 @@ def _explicit_rows(path: Path) -> Iterator[tuple[list[str], str]]:
             yield row, f"{path}, line {number}"
 
 
-def _read_spans(spans: str, text: str, place: str, whole_words: bool = True) -> Spans:
+def read_spans(spans: str, text: str, place: str, whole_words: bool = True) -> Spans:
     if not _SPANS.fullmatch(spans):
         raise EtiError(f"{place}: expected spans such as `4..9;20..24`, not {spans!r}")
     parts = tuple((int(start), int(end)) for start, end in re.findall(r"(\d+)\.\.(\d+)", spans))

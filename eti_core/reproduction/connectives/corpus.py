@@ -51,9 +51,10 @@ class Corpus:
         umls_identity = fingerprint(umls_files(umls)) if umls else None
         folder = steps.folder(f"Parsing {name}", [texts, bundle.parser_id], parse)
         parses, tokens = Parses(*(pq.read_table(folder / f"{t}.parquet") for t in TABLES)), Tokens(texts)
-        types = umls and steps.value(
-            "Reading UMLS", [folder.name, umls_identity], lambda: semantic_types(tokens, parses, umls)
-        )
+        types = None
+        if umls:
+            inputs = [folder.name, umls_identity]
+            types = steps.value("Reading UMLS", inputs, lambda: semantic_types(tokens, parses, umls))
         identity = fingerprint([texts, bundle.parser_id, gold.tolist()])
         return cls(articles, parses, tokens, gold, feature_groups(parses, types), identity, umls_identity)
 
