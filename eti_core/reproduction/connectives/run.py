@@ -1,11 +1,12 @@
 """Every experiment, spread over processes, and the results as JSON values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import Parallel, delayed, effective_n_jobs
 
 from eti_core.bundle import Bundle
 from eti_core.connectives.evaluation import make_folds
@@ -46,12 +47,11 @@ def run_experiments(
     # The cross-domain model sees no article of the target, so one serves every fold.
     folds_of = dict.fromkeys(SYSTEMS, folds) | {CROSS_DOMAIN: [list(range(len(target.articles)))]}
 
-    with Parallel(jobs) as parallel:
-        pruned = parallel(delayed(experiments.pruned)(fold) for fold in folds)
-        tasks = [(name, system, fold) for name, system in SYSTEMS.items() for fold in folds_of[name]]
-        found = parallel(delayed(experiments.held_out)(*task) for task in tasks)
-        shipped = parallel(delayed(experiments.shipped)(fold) for fold in folds)
-        within = _joined(parallel(delayed(experiments.within_source)(fold) for fold in source_folds))
+    tasks = [(name, system, fold) for name, system in SYSTEMS.items() for fold in folds_of[name]]
+    pruned = _spread([partial(experiments.pruned, fold) for fold in folds], jobs)
+    found = _spread([partial(experiments.held_out, *task) for task in tasks], jobs)
+    shipped = _spread([partial(experiments.shipped, fold) for fold in folds], jobs)
+    within = _joined(_spread([partial(experiments.within_source, fold) for fold in source_folds], jobs))
 
     names = [name for name, _, _ in tasks]
     parts = {name: _joined([f for n, f in zip(names, found, strict=True) if n == name]) for name in SYSTEMS}
@@ -65,6 +65,17 @@ def run_experiments(
         "within_source": Scorer(theirs, source_folds).over_folds(theirs.tokens.touched(within)),
         **analyse(ours, theirs, folds, {**parts, SHIPPED: _joined(shipped)}),
     }
+
+
+def _spread(calls: Sequence[Callable[[], Indices]], jobs: int) -> list[Indices]:
+    """Sending the corpora to a process takes a second, so each is dealt all its calls at once."""
+    hands = effective_n_jobs(jobs)
+    results = Parallel(jobs)(delayed(_call_each)(calls[hand::hands]) for hand in range(hands))
+    return [results[number % hands][number // hands] for number in range(len(calls))]
+
+
+def _call_each(calls: Sequence[Callable[[], Indices]]) -> list[Indices]:
+    return [call() for call in calls]
 
 
 def _joined(parts: Sequence[Indices]) -> Indices:
