@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from eti_core.corpora.pipe import Article, read_spans
-from eti_core.corpora.standoff import read_text
+from eti_core.corpora.texts import read_text
 from eti_core.errors import EtiError
 
 TEXTS, RELATIONS = "raw", "gold"

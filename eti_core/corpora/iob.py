@@ -3,7 +3,8 @@
 import re
 from pathlib import Path
 
-from eti_core.corpora.standoff import AnnotatedText, Mention, read_text
+from eti_core.corpora.standoff import AnnotatedText, Mention
+from eti_core.corpora.texts import read_text
 from eti_core.errors import EtiError
 
 

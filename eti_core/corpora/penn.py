@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eti_core.corpora.conllu import Article, read_treebank
-from eti_core.corpora.standoff import read_text
+from eti_core.corpora.texts import read_text
 from eti_core.errors import EtiError
 
 _PIECE = re.compile(r"\(\s*(?P<tag>[^\s()]+)\s+(?P<word>[^\s()][^()]*?)\s*\)|\(\s*(?P<phrase>[^\s()]*)|\S")

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from eti_core.corpora.standoff import read_text, text_files
+from eti_core.corpora.texts import read_text, text_files
 from eti_core.errors import EtiError
 
 Spans = tuple[tuple[int, int], ...]

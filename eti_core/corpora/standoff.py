@@ -11,6 +11,7 @@ from typing import NamedTuple
 import pyarrow as pa
 
 from eti_core.corpora.event_lines import EventLine, format_events, read_equivalents, read_events
+from eti_core.corpora.texts import read_text, text_files
 from eti_core.documents import Document
 from eti_core.errors import EtiError
 
@@ -33,20 +34,6 @@ class AnnotatedText:
     events: list[EventLine] = field(default_factory=list)
     # The ids of entities that stand for each other, such as a name and its abbreviation.
     equivalents: list[list[str]] = field(default_factory=list)
-
-
-def read_text(path: Path) -> str:
-    """The characters that offsets count: line ends as they are stored, and no byte-order mark."""
-    try:
-        return path.read_bytes().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise EtiError(f"{path} is not UTF-8 text (at byte {error.start}): save it as UTF-8") from error
-
-
-def text_files(folder: Path) -> list[Path]:
-    if not (paths := sorted(folder.glob("*.txt"))):
-        raise EtiError(f"{folder} holds no .txt file")
-    return paths
 
 
 def read_corpus(folder: Path) -> list[AnnotatedText]:

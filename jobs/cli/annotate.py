@@ -35,7 +35,8 @@ def annotate(
 ) -> None:
     """Annotate a folder of text files, without Spark."""
     from eti_core.annotation import Annotator
-    from eti_core.corpora.standoff import read_annotated, text_files
+    from eti_core.corpora.standoff import read_annotated
+    from eti_core.corpora.texts import text_files
     from eti_core.progress import progress
 
     paths = text_files(folder)
