@@ -7,7 +7,6 @@ import sys
 import pytest
 
 from eti_core.bundle import Bundle
-from eti_core.connectives.crf import Settings
 from eti_core.connectives.evaluation import predict_held_out, score
 from eti_core.corpora.pipe import connectives_of, read_biodrb
 from eti_core.documents import Document
@@ -33,23 +32,38 @@ def test_entities(run_eti, shared):
     assert scores == pytest.approx(recorded("parser", "MLEE test, entities"), abs=0.1)
 
 
-def test_triggers_by_our_scorer_and_the_independent_one(run_eti, shared, tmp_path):
-    corpus = shared / "data/mlee/test"
-    ours = evaluate(run_eti, "triggers", "--corpus", corpus)
-    run_eti("annotate", corpus, "--gold-entities", "--out", tmp_path)
-    output = subprocess.check_output(
-        [sys.executable, shared / "tools/score_triggers.py", corpus, tmp_path], text=True
+@pytest.mark.parametrize(
+    ("entities", "floors"),
+    [("gold", {"word": 81.5, "span": 78.5, "F": 54}), ("own", {"word": 79.5, "F": 44})],
+)
+def test_triggers_and_events_by_the_independent_scorers(run_eti, shared, tmp_path, entities, floors):
+    corpus, theirs = shared / "data/mlee/test", {}
+    run_eti("annotate", corpus, "--out", tmp_path, *(["--gold-entities"] if entities == "gold" else []))
+    for scorer in ("score_triggers.py", "score_events.py"):
+        output = subprocess.check_output([sys.executable, shared / "tools" / scorer, corpus, tmp_path])
+        theirs |= json.loads(output.splitlines()[-1])
+    assert all(theirs[measure] >= floor for measure, floor in floors.items()), theirs
+
+    triggers, events = (recorded(name, f"MLEE test, {entities} entities") for name in ("triggers", "events"))
+    stated = [triggers["word"]["f"], triggers["span"]["f"], events["events"]["f"]]
+    assert [theirs["word"], theirs["span"], theirs["F"]] == pytest.approx(stated, abs=0.1)
+
+
+def test_confidence_negation_and_speculation(run_eti, shared):
+    triggers, events = (
+        evaluate(run_eti, name, "--corpus", shared / "data/mlee/test") for name in ("triggers", "events")
     )
-    theirs = json.loads(output.splitlines()[-1])
-    assert theirs == {"word": ours["word"]["f"], "span": ours["span"]["f"]}
-    assert theirs["word"] >= 78.3
-    assert ours["word"] == pytest.approx(recorded("triggers", "MLEE test, gold entities")["word"], abs=0.1)
+    assert triggers["calibration_error"] <= 0.05
+    assert events["negation"]["f"] >= 45 and events["speculation"]["f"] >= 30
+    for name, scores, measure in (("triggers", triggers, "word"), ("events", events, "events")):
+        stated = recorded(name, "MLEE test, gold entities")
+        assert scores[measure] == pytest.approx(stated[measure], abs=0.1)
 
 
 def test_the_connective_recipe_on_one_held_out_fold(shipped_parser, shared):
     """All twelve folds take minutes. This one scores above their mean, so its floor is above the target."""
     articles = read_biodrb(shared / "data/biodrb")
     parses = shipped_parser.parse([Document(n, article.text) for n, article in enumerate(articles)])
-    tables = predict_held_out(parses, articles, [0, 1], Settings())
-    assert score(articles[:2], [connectives_of(table) for table in tables])["span"] >= 0.79
-    assert recorded("connectives", "BioDRB, 12-fold cross-validation")["token"] >= 0.757
+    tables = predict_held_out(parses, articles, [0, 1])
+    assert score(articles[:2], [connectives_of(table) for table in tables])["span"] >= 0.81
+    assert recorded("connectives", "BioDRB, 12-fold cross-validation")["token"] >= 0.80
