@@ -1,9 +1,10 @@
-"""Time parsing and extraction beside a stock spaCy pipeline, on one core and the same abstracts.
+"""Time parsing, extraction and each of its models beside a stock spaCy pipeline, on one core and the same abstracts.
 
     python benchmarks/parse_speed.py FILE.xml.gz [--stock en_core_web_sm] [--limit 400]
 
 Loading and XML reading are not timed. Each pipeline is warmed up on other abstracts, so that none of
-its caches has seen the timed ones. Run it on an idle machine.
+its caches has seen the timed ones. A model that is timed alone pays for decoding the stored parses, which
+the models share in a real run. Run it on an idle machine.
 """
 
 import json
@@ -18,6 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from eti_core.bundle import Bundle
 from eti_core.extractor import Extractor
+from eti_core.parses import Parses
 from eti_core.parsing.parser import Parser
 from etl.readers import read_records
 from etl.readers.records import Citation
@@ -52,8 +54,18 @@ def main(file: Path, stock: str = "en_core_web_sm", limit: int = 400, models: Pa
             timed(lambda size=size: list(nlp.pipe(texts, batch_size=size)))[1] for size in (16, 64)
         )
         parses, parse_ms = timed(lambda: parser.parse(sample))
-        _, extract_ms = timed(lambda: extractor.extract(parses))
-    milliseconds = {"stock": stock_ms, "parse": parse_ms, "extract": extract_ms}
+
+        def stored() -> Parses:
+            return Parses(parses.sentences, parses.entities)
+
+        tables, extract_ms = timed(lambda: extractor.extract(stored()))
+        milliseconds = {"stock": stock_ms, "parse": parse_ms, "extract": extract_ms}
+        milliseconds["triggers"] = timed(lambda: extractor.triggers.predict(stored()))[1]
+        connectives, milliseconds["connectives"] = timed(lambda: extractor.connectives.predict(stored()))
+        if extractor.events:
+            milliseconds["events"] = timed(lambda: extractor.events.predict(stored(), tables["triggers"]))[1]
+        if extractor.senses:
+            milliseconds["senses"] = timed(lambda: extractor.senses.fill(stored(), connectives))[1]
     print(json.dumps({"ms_per_abstract": milliseconds, "parse_speedup": round(stock_ms / parse_ms, 2)}))
 
 
