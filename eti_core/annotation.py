@@ -18,6 +18,7 @@ from eti_core.corpora.standoff import (
     mentions_by_document,
     with_events,
 )
+from eti_core.events.further_entities import only_arguments, with_phrases
 from eti_core.events.model import EventModel
 from eti_core.parses import Parses
 from eti_core.parsing.parser import Parser
@@ -52,10 +53,12 @@ class Annotator:
 
     def events(self, texts: Sequence[AnnotatedText], parses: Parses) -> list[AnnotatedText]:
         """As `mentions`, with the events as well."""
-        triggers = self._triggers.predict(parses)
-        return with_events(
-            self._with_mentions(texts, parses, triggers), *self._events.predict(parses, triggers)
-        )
+        triggers, phrases = self._triggers.predict(parses), self._events.grammar.further_entities
+        if not (self._gold_entities and phrases):
+            return self._with_events(texts, parses, triggers)
+        widened = [with_phrases(text, phrases) for text in self._with_mentions(texts, parses, triggers)]
+        parses = parses.with_entities(mention_table([text.entities for text in widened]))
+        return list(map(only_arguments, self._with_events(widened, parses, triggers), texts))
 
     def standoff(self, texts: Sequence[AnnotatedText]) -> Files:
         has_events = self._bundle.has("events")
@@ -74,6 +77,12 @@ class Annotator:
     def conllu(self, texts: Sequence[AnnotatedText]) -> Files:
         parses = self.parse(texts)
         return {f"{text.name}.conllu": format_conllu(parses.select([n])) for n, text in enumerate(texts)}
+
+    def _with_events(
+        self, texts: Sequence[AnnotatedText], parses: Parses, triggers: pa.Table
+    ) -> list[AnnotatedText]:
+        tables = self._events.predict(parses, triggers)
+        return with_events(self._with_mentions(texts, parses, triggers), *tables)
 
     def _with_mentions(
         self, texts: Sequence[AnnotatedText], parses: Parses, triggers: pa.Table

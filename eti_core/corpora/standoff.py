@@ -34,6 +34,8 @@ class AnnotatedText:
     events: list[EventLine] = field(default_factory=list)
     # The ids of entities that stand for each other, such as a name and its abbreviation.
     equivalents: list[list[str]] = field(default_factory=list)
+    # The ids of the entities that are in the .a2, and so are for a system to find.
+    further: frozenset[str] = frozenset()
 
 
 def read_corpus(folder: Path) -> list[AnnotatedText]:
@@ -42,24 +44,42 @@ def read_corpus(folder: Path) -> list[AnnotatedText]:
     paths = [path for path in text_files(folder) if any(path.with_suffix(s).exists() for s in suffixes)]
     if not paths:
         raise EtiError(f"{folder} is not a standoff corpus: no .txt file has a .a1, .a2 or .ann beside it")
-    return [read_annotated(path, suffixes) for path in paths]
+    corpus = [read_annotated(path, suffixes) for path in paths]
+    event_types = {trigger.type for text in corpus if text.events for trigger in text.triggers}
+    return [_divided_by_type(text, event_types) for text in corpus] if event_types else corpus
 
 
 def read_annotated(path: Path, suffixes: Sequence[str]) -> AnnotatedText:
-    text, entities, triggers = read_text(path), list[Mention](), list[Mention]()
-    all_lines = []
+    text, entities, triggers, further = read_text(path), set[Mention](), set[Mention](), set[str]()
+    events, equivalents = [], []
     for file in filter(Path.exists, map(path.with_suffix, suffixes)):
         lines = re.split(r"\r?\n", read_text(file))
-        all_lines += lines
-        anchors = {match[1] for line in lines if (match := re.match(r"E\S*\t[^\s:]+:(\S+)", line))}
+        events += (of_file := read_events(lines))
+        equivalents += read_equivalents(lines)
+        anchors = {event.trigger for event in of_file}
         for number, line in enumerate(lines, start=1):
-            if line.startswith("T"):
-                mention = _read_mention(line, text, place=f"{file}, line {number}")
-                # Some corpora keep further entities in the .a2, so events decide where there are any.
-                is_trigger = mention.id in anchors if anchors else file.suffix == ".a2"
-                (triggers if is_trigger else entities).append(mention)
-    events, equivalents = read_events(all_lines), read_equivalents(all_lines)
-    return AnnotatedText(path.stem, text, sorted(entities), sorted(triggers), events, equivalents)
+            if not line.startswith("T"):
+                continue
+            mention = _read_mention(line, text, place=f"{file}, line {number}")
+            if mention in entities:  # A .a2 or a .ann may repeat the .a1.
+                continue
+            # Some corpora keep further entities in the .a2, so events decide where there are any.
+            is_trigger = mention.id in anchors if anchors else file.suffix == ".a2"
+            (triggers if is_trigger else entities).add(mention)
+            if file.suffix == ".a2" and not is_trigger:
+                further.add(mention.id)
+    mentions = sorted(entities), sorted(triggers)
+    return AnnotatedText(path.stem, text, *mentions, events, equivalents, frozenset(further))
+
+
+def _divided_by_type(text: AnnotatedText, event_types: set[str]) -> AnnotatedText:
+    """A mention of the .a2 that no event names is a trigger if the corpus has events of its type."""
+    fillers = {filler for event in text.events for _, filler in event.arguments}
+    loose = {*text.triggers, *(e for e in text.entities if e.id in text.further - fillers)}
+    triggers = {mention for mention in loose if mention.type in event_types}
+    further = (text.further | {mention.id for mention in loose}) - {trigger.id for trigger in triggers}
+    entities = sorted(loose.union(text.entities) - triggers)
+    return replace(text, entities=entities, triggers=sorted(triggers), further=further)
 
 
 def _read_mention(line: str, text: str, place: str) -> Mention:
@@ -91,8 +111,9 @@ def format_standoff(corpus: Iterable[AnnotatedText]) -> dict[str, str]:
     """Each text's .a1 and .a2, by file name."""
     files = {}
     for annotated in map(with_ids, corpus):
-        text = annotated.text
-        for suffix, mentions in ((".a1", annotated.entities), (".a2", annotated.triggers)):
+        text, further = annotated.text, [e for e in annotated.entities if e.id in annotated.further]
+        given = [entity for entity in annotated.entities if entity.id not in annotated.further]
+        for suffix, mentions in ((".a1", given), (".a2", further + annotated.triggers)):
             files[annotated.name + suffix] = "".join(
                 f"{id}\t{type} {start} {end}\t{' '.join(text[start:end].splitlines())}\n"
                 for start, end, type, id in mentions

@@ -28,6 +28,8 @@ class Grammar:
     entity_types: list[str]
     # Lowercase triggers that negate their event by themselves, as `survival` does Death.
     negative_words: list[str] = field(default_factory=list)
+    # The type of each phrase that is taken for an entity where the given ones are only those of the .a1.
+    further_entities: dict[str, str] = field(default_factory=dict)
 
     @classmethod
     def read(cls, events: Iterable[Event], entity_types: Iterable[str]) -> Self:

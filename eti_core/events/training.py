@@ -17,6 +17,7 @@ from eti_core.events.context import Context
 from eti_core.events.found import as_trees
 from eti_core.events.frame_features import frame_inputs
 from eti_core.events.frames import Frames
+from eti_core.events.further_entities import read_phrases
 from eti_core.events.gold import GoldText, Labels, gold_candidates, gold_mentions
 from eti_core.events.grammar import Grammar
 from eti_core.events.held_out import View
@@ -72,9 +73,9 @@ class TrainingCorpus:
         # Borrowed events have no new shape, but show more of what may fill a role.
         grammar = Grammar.read((event for of_text in events for event in of_text), entity_types)
         gold = [GoldText(*pair) for pair in zip([*texts, *borrowed], events, strict=True)]
-        return cls(
-            gold, len(texts), replace(grammar, shapes=own.shapes, negative_words=_negative_words(gold))
-        )
+        words, phrases = _negative_words(gold), read_phrases(texts)
+        grammar = replace(grammar, shapes=own.shapes, negative_words=words, further_entities=phrases)
+        return cls(gold, len(texts), grammar)
 
     def check_trigger_types(self, types: Sequence[str]) -> None:
         """Refuse a trigger model that was trained for another corpus."""

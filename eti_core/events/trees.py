@@ -1,5 +1,6 @@
 """A corpus's events as trees over its mentions."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
@@ -32,7 +33,10 @@ class Event:
 
 def event_trees(text: AnnotatedText) -> list[Event]:
     """The distinct events of a text, each after those that it holds."""
-    known = {item.id for items in (text.entities, text.triggers, text.events) for item in items}
+    ids = Counter(mention.id for mention in (*text.entities, *text.triggers))
+    if repeated := [id for id, count in ids.items() if count > 1]:
+        raise EtiError(f"{repeated[0]} of {text.name} is defined twice, as two different mentions")
+    known = {*ids, *(event.id for event in text.events)}
     triggers = {trigger.id for trigger in text.triggers}
     for event in text.events:
         if event.trigger not in triggers or not all(role for role, _ in event.arguments):

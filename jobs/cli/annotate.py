@@ -29,7 +29,7 @@ def annotate(
         Format, typer.Option(help="NAME.a1 and NAME.a2; NAME.pipe in BioDRB's columns; or NAME.conllu.")
     ] = Format.STANDOFF,
     gold_entities: Annotated[
-        bool, typer.Option("--gold-entities", help="Take the entities from the NAME.a1 beside each text.")
+        bool, typer.Option("--gold-entities", help="Take each text's entities from NAME.a1, or NAME.ann.")
     ] = False,
     models: Models = None,
 ) -> None:
@@ -41,8 +41,7 @@ def annotate(
 
     paths = text_files(folder)
     check_output_folder(out, folder)
-    if gold_entities and (lacking := [path for path in paths if not path.with_suffix(".a1").exists()]):
-        raise EtiError(f"--gold-entities needs a .a1 file beside each text, and {lacking[0]} has none")
+    suffixes = {path: [_entity_suffix(path)] if gold_entities else [] for path in paths}
 
     bundle = Bundle.open(models)
     for notice in bundle.notices():
@@ -53,8 +52,15 @@ def annotate(
     ]
     for start in progress(range(0, len(paths), FILES_PER_BATCH), "Annotating"):
         batch = paths[start : start + FILES_PER_BATCH]
-        write_files(run([read_annotated(path, [".a1"] if gold_entities else []) for path in batch]), out)
+        write_files(run([read_annotated(path, suffixes[path]) for path in batch]), out)
     print(f"Annotated {len(paths):,} texts into {out}.")
+
+
+def _entity_suffix(path: Path) -> str:
+    for suffix in (".a1", ".ann"):
+        if path.with_suffix(suffix).exists():
+            return suffix
+    raise EtiError(f"--gold-entities needs a .a1 or .ann file beside each text, and {path} has none")
 
 
 def check_output_folder(out: Path | None, corpus: Path) -> None:

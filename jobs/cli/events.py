@@ -68,6 +68,7 @@ def evaluate(
     """Score whole events on a BioNLP standoff corpus, and negation and speculation on its gold events."""
     from eti_core.annotation import Annotator
     from eti_core.corpora.standoff import format_standoff, read_corpus
+    from eti_core.events.further_entities import without_further
     from eti_core.events.gold import GoldText, score_modifications
     from eti_core.events.model import MODEL, EventModel
     from eti_core.events.scoring import score_events
@@ -78,8 +79,9 @@ def evaluate(
     if not any(text.events for text in gold):
         raise EtiError(f"{corpus} has no gold event to score against: does it have .a2 files?")
     model, annotator = EventModel.load(bundle), Annotator(bundle, gold_entities)
-    parses = annotator.parse(texts)
-    found = annotator.events(texts, parses)
+    given = [without_further(text) for text in texts]
+    parses = annotator.parse(given)
+    found = annotator.events(given, parses)
     if predictions:
         write_files(format_standoff(found), predictions)
     scores = score_events(texts, found) | score_modifications(model, parses, gold)

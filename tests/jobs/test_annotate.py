@@ -51,6 +51,13 @@ def test_gold_entities_of_any_type_keep_their_ids_and_offsets(run_eti, texts, tm
     assert (tmp_path / "a.b.a2").read_text().startswith("T1\tPositive_regulation 5 12\tinduces\n")
 
 
+def test_gold_entities_come_from_brat_too(run_eti, tmp_path):
+    (tmp_path / "a.txt").write_text(TEXT)
+    (tmp_path / "a.ann").write_text("T1\tUp 5 12\tinduces\nT2\tProtein 0 4\tVEGF\nE1\tUp:T1 Cause:T2\n")
+    assert run_eti("annotate", tmp_path, "--out", tmp_path / "out", "--gold-entities")[0] == 0
+    assert (tmp_path / "out" / "a.a1").read_text() == "T2\tProtein 0 4\tVEGF\n"
+
+
 def test_gold_files_are_never_overwritten(run_eti, texts):
     (texts / "a.b.a2").write_text("gold")
     status, _, error = run_eti("annotate", texts, "--out", texts)

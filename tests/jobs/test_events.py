@@ -34,10 +34,10 @@ def unseen(tmp_path):
 def test_types_roles_and_shapes_are_learned_from_the_corpus(run_eti, bundle, unseen):
     status, output, _ = run_eti("evaluate", "events", "--corpus", unseen, "--models", bundle, "--record")
     scores = json.loads(output)
-    assert (status, scores["events"]) == (0, {"gold": 8, "precision": 100, "recall": 100, "f": 100})
+    assert (status, scores["events"]) == (0, {"gold": 9, "precision": 100, "recall": 100, "f": 100})
     assert {type: s["gold"] for type, s in scores["types"].items()} == {
         "Join": 1,
-        "Making": 3,
+        "Making": 4,
         "Rot": 1,
         "Stop": 3,
     }
@@ -58,6 +58,17 @@ def test_annotate_writes_events_over_the_given_entities(run_eti, bundle, unseen,
         "M1\tNegation E1",
     ]
     assert (out / "0-pair.a2").read_text().splitlines()[-1] == "E1\tJoin:T2 Part:T1 Part2:T3"
+
+
+def test_an_entity_of_the_a2_is_found_where_an_event_needs_it(run_eti, bundle, tmp_path):
+    write(tmp_path / "in", "a", "The production of {Stuff myosin} at Lys27 was slow.\nWe like Lys9.")
+    run_eti("annotate", tmp_path / "in", "--out", tmp_path, "--gold-entities", "--models", bundle)
+    assert (tmp_path / "a.a1").read_text() == "T1\tStuff 18 24\tmyosin\n"
+    assert (tmp_path / "a.a2").read_text().splitlines() == [
+        "T2\tSpot 28 33\tLys27",
+        "T4\tMaking 4 14\tproduction",
+        "E1\tMaking:T4 Place:T2 Product:T1",
+    ]
 
 
 def test_new_triggers_leave_the_events_out_until_they_are_trained_again(run_eti, corpus, unseen, tmp_path):

@@ -6,7 +6,7 @@ from eti_core.corpora.standoff import format_standoff, read_corpus
 from eti_core.errors import EtiError
 from eti_core.events.training import TrainingCorpus
 from eti_core.events.trees import event_trees
-from tests.eti_core.events.toy import annotated
+from tests.eti_core.events.toy import annotated, write
 
 TEXT = "{Gene A} <Block blocks> <Bind binding> of {Gene B} to {Gene C}."
 LINES = "E1 Block:T2 Cause:T1 Theme:E2", "E2 Bind:T3 Theme:T4 Theme2:T5"
@@ -31,9 +31,25 @@ def test_line_ends_and_trailing_spaces_change_nothing(tmp_path):
     assert (read_corpus(tmp_path), clean.equivalents) == ([clean], [["T4", "T5"]])
 
 
+def test_a_mention_that_no_event_names_is_known_by_its_type(tmp_path):
+    write(tmp_path, "a", "<Bind Binding> of <Site K4> and <Bind binding>.", "E1 Bind:T1 Theme:T2")
+    write(tmp_path, "b", "<Bind Binding> of <Site K4>.")
+    assert [([m.id for m in t.triggers], t.further) for t in read_corpus(tmp_path)] == [
+        (["T1", "T3"], {"T2"}),
+        (["T1"], {"T2"}),
+    ]
+
+
+def test_repeated_and_unknown_lines_change_nothing(tmp_path):
+    clean = annotated(tmp_path, TEXT, *LINES)
+    others = "T1 Gene 0 1\tA", "R1 Coref Subject:T4 Object:T5", "N1 Reference T1 Db:1\tA", "#1 Note E1\tOdd"
+    assert annotated(tmp_path, TEXT, *LINES, *others) == clean
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
+        ("T1 Gene 20 21\tB", "T1 of a is defined twice"),
         ("E2 Bind:T3 Theme:T9", "E2 of a refers to T9"),
         ("E2 Bind:T3 Theme:E1", "is an argument of itself"),
         ("E2 Bind:T3 T4", "E2 of a should read"),

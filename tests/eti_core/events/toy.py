@@ -1,4 +1,4 @@
-"""Invented standoff, written inline: `{Type words}` is an entity and `<Type words>` a trigger."""
+"""Invented standoff, written inline: `{Type words}` goes to the .a1, and `<Type words>` to the .a2."""
 
 import re
 from itertools import product
@@ -50,6 +50,11 @@ PATTERNS = {
         "We saw the <Making production> of {Stuff B} and {Stuff C} near {Agent A}.",
         "E1 Making:T1 Product:T2",
         "E2 Making:T1 Product:T3",
+    ),
+    "site": (
+        "The <Making production> of {Stuff B} at <Spot Lys4> was slow, and so were all of the many other "
+        "things that went on at Lys9.",
+        "E1 Making:T1 Product:T2 Place:T3",
     ),
     "pair": ("{Stuff B} <Join joins> {Stuff C} in the dark.", "E1 Join:T2 Part:T1 Part2:T3"),
 }
