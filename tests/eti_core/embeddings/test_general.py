@@ -15,7 +15,7 @@ GLOVE = "the 9 9\ncell 1 -2.5\nCell 3 4\ngrows 5e-1 6\nβ .25 0\n"
     [
         ("glove.txt", GLOVE.encode()),
         ("word2vec.vec", ("5 2\n" + GLOVE.replace("\n", " \n")).encode()),
-        ("word2vec.txt.GZ", gzip.compress(f"5 2\n{GLOVE}".encode())),
+        ("word2vec.txt.GZ", gzip.compress(f"5 2\n{GLOVE}".encode(), mtime=0)),
         ("windows.txt", f"5 2\n{GLOVE}\n".replace("\n", "\r\n").encode("utf-8-sig")),
         ("tabs.tsv", GLOVE.replace(" ", "\t").rstrip().encode()),
         ("odd-words.txt", f"{GLOVE}\xa0 7 7\nzebrafish larva 8 8\ncell 0 0\n".encode()),
@@ -31,7 +31,7 @@ def test_every_common_form_gives_the_same_vectors(tmp_path, name, content):
     ("name", "content", "message"),
     [
         ("vectors.bin", b"1 2\ncell \x00\x00\x80\xbf\x00\x00\x80\xbf", "convert binary vectors to text"),
-        ("cut.txt.gz", gzip.compress(GLOVE.encode())[:-12], "cut short"),
+        ("cut.txt.gz", gzip.compress(GLOVE.encode(), mtime=0)[:-12], "cut short"),
         ("cut.txt", f"9 2\n{GLOVE}".encode(), "promises 9 words, and it has 5"),
         ("ragged.txt", b"the 1 2\ncell 1 2 3\n", "line 2: expected a word"),
         ("nan.txt", b"the 1 2\ncell nan 2\n", "line 2: expected a word"),

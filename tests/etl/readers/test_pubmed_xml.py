@@ -199,7 +199,11 @@ def test_a_bad_record_is_rejected_and_the_rest_go_on(record, pmid, reason):
         ("in.xml", b"<article><front/></article>", "in.xml is not PubMed XML, which starts with"),
         ("in.xml", xml(article(1)) + xml(article(2)), r"as when downloads are joined.*\(line 5\)"),
         ("in.xml", xml(article(1, "é")).decode().encode("cp1252"), r"is not UTF-8.*\(line 3\)"),
-        ("in.xml.gz", gzip.compress(xml(article(1)))[:-12], r"in.xml.gz is cut short after \d+ bytes"),
+        (
+            "in.xml.gz",
+            gzip.compress(xml(article(1)), mtime=0)[:-12],
+            r"in.xml.gz is cut short after \d+ bytes",
+        ),
         ("in.xml.gz", xml(article(1)), "in.xml.gz is not a sound gzip file"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
