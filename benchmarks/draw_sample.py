@@ -1,0 +1,114 @@
+"""Annotate random abstracts, and print random events, relations and links with their sentences, for judging.
+
+    python benchmarks/draw_sample.py FILE.xml.gz... [--abstracts 1200] [--seed 0]
+
+Relations are drawn from those with a subject. A trigger is shown in [brackets], and a connective in {braces}.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import typer
+
+from eti_core.bundle import Bundle
+from eti_core.documents import Document
+from eti_core.extractor import Extractor
+from eti_core.parsing.parser import Parser
+from etl.readers import read_records
+from etl.readers.records import Citation
+from etl.stages.parse import as_document
+
+Row = dict[str, Any]
+FLAGS = ("negated", "speculated")
+IDS = {
+    "sentences": "sentence_id",
+    "entities": "entity_id",
+    "triggers": "trigger_id",
+    "events": "event_id",
+    "connectives": "connective_id",
+}
+
+
+class Wording:
+    """Puts a row into words, with the rows that it points at."""
+
+    def __init__(self, tables: dict[str, pa.Table]) -> None:
+        self.rows = {
+            (name, row["pmid"], row[id]): row for name, id in IDS.items() for row in tables[name].to_pylist()
+        }
+        self.arguments = defaultdict[tuple[int, int], list[Row]](list)
+        for row in tables["arguments"].to_pylist():
+            self.arguments[row["pmid"], row["event_id"]].append(row)
+
+    def event(self, event: Row) -> str:
+        return (
+            f"{event['confidence']:.3f} {self._tree(event)}\n{self._evidence([self._of('triggers', event)])}"
+        )
+
+    def relation(self, row: Row) -> str:
+        parts = [row["subject"], f"{row['sign']:+}", row["object"], row["process"], *filter(row.get, FLAGS)]
+        trigger = self._of("triggers", self._of("events", row))
+        return f"{row['confidence']:.3f} {' | '.join(map(str, parts))}\n{self._evidence([trigger])}"
+
+    def link(self, link: Row) -> str:
+        connective = self._of("connectives", link)
+        events = [self.rows["events", link["pmid"], link[f"arg{side}_event_id"]] for side in (1, 2)]
+        lines = [f"{connective['confidence']:.3f} {link['sense']} {link['subsense'] or ''}"]
+        lines += [f"  Arg{n} {e['confidence']:.3f} {self._tree(e)}" for n, e in enumerate(events, 1)]
+        return "\n".join([*lines, self._evidence([connective, *(self._of("triggers", e) for e in events)])])
+
+    def _of(self, table: str, row: Row) -> Row:
+        return self.rows[table, row["pmid"], row[IDS[table]]]
+
+    def _tree(self, event: Row) -> str:
+        parts = [event["trigger"], *filter(event.get, FLAGS)]
+        for row in self.arguments[event["pmid"], event["event_id"]]:
+            held = self.rows.get(("events", row["pmid"], row["argument_event_id"]))
+            parts.append(f"{row['role']}={self._tree(held) if held else self._of('entities', row)['text']}")
+        return f"{event['type']}({', '.join(parts)})"
+
+    def _evidence(self, mentions: list[Row]) -> str:
+        texts = dict[int, str]()
+        for mention in sorted(mentions, key=lambda row: -row["start_char"]):
+            sentence = self._of("sentences", mention)
+            start, end = (mention[edge] - sentence["start_char"] for edge in ("start_char", "end_char"))
+            left, right = "{}" if "connective_id" in mention else "[]"
+            text = texts.get(sentence["sentence_id"], sentence["text"])
+            texts[sentence["sentence_id"]] = f"{text[:start]}{left}{text[start:end]}{right}{text[end:]}"
+        return f"  {mentions[0]['pmid']}: {' '.join(reversed(texts.values()))}"
+
+
+def read_abstracts(files: list[Path]) -> Iterator[Document]:
+    for file in files:
+        with file.open("rb") as stream:
+            for r in read_records(file.name, stream):
+                if isinstance(r, Citation) and r.abstract:
+                    yield as_document(r.pmid, r.title, r.abstract, [s._asdict() for s in r.sections])
+
+
+def main(files: list[Path], abstracts: int = 1200, seed: int = 0, models: Path | None = None) -> None:
+    chance, bundle = random.Random(seed), Bundle.open(models)
+    documents = list({document.pmid: document for document in read_abstracts(files)}.values())
+    sample = chance.sample(documents, min(abstracts, len(documents)))
+    parses = Parser.load(bundle).parse(sample)
+    tables = Extractor.load(bundle).extract(parses)
+    wording = Wording({**tables, "sentences": parses.sentences, "entities": parses.entities})
+    relations = [row for row in tables["relations"].to_pylist() if row["subject"]]
+    print(f"{len(sample)} of {len(documents)} abstracts, with {len(tables['relations'])} relations")
+    for name, rows, count, word in (
+        ("events", tables["events"].to_pylist(), 100, wording.event),
+        ("relations with a subject", relations, 50, wording.relation),
+        ("links", tables["event_links"].to_pylist(), 50, wording.link),
+    ):
+        drawn = chance.sample(rows, min(count, len(rows)))
+        print(f"\n{len(drawn)} of {len(rows)} {name}")
+        for number, row in enumerate(drawn, 1):
+            print(f"{number}. {word(row)}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
