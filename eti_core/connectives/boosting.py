@@ -8,6 +8,7 @@ from scipy import sparse
 
 from eti_core.connectives.likelihood import Examples
 from eti_core.connectives.trees import Trees
+from eti_core.errors import EtiError
 
 
 @dataclass(frozen=True)
@@ -22,8 +23,14 @@ class Boosting:
 
 
 def fit_trees(domains: Sequence[Examples], settings: Boosting) -> Trees:
-    # Imported here, because finding connectives does not need it.
-    import lightgbm
+    # Imported here, so that finding connectives works on a system without OpenMP.
+    try:
+        import lightgbm
+    except OSError as error:
+        raise EtiError(
+            "training connectives needs the system's OpenMP library: install libgomp1 (Debian, Ubuntu), "
+            f"libgomp (Red Hat) or libomp (Homebrew). LightGBM says: {error}"
+        ) from error
 
     keys = np.hstack([domain.keys for domain in domains])
     distinct, first, columns = np.unique(keys.T, return_index=True, return_inverse=True)

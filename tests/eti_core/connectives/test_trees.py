@@ -1,9 +1,13 @@
+import sys
+
 import lightgbm
 import numpy as np
+import pytest
 
 from eti_core.connectives.boosting import Boosting, fit_trees
 from eti_core.connectives.likelihood import Examples
 from eti_core.connectives.trees import Trees
+from eti_core.errors import EtiError
 
 
 def invent(seed, values):
@@ -23,6 +27,14 @@ def test_log_odds_are_lightgbms_own(tmp_path):
 
     found = Trees.load(tmp_path / "trees").log_odds(tested)
     np.testing.assert_allclose(found, booster.predict(flags(tested), raw_score=True), atol=1e-5)
+
+
+def test_without_openmp_the_message_says_what_to_install(tmp_path, monkeypatch):
+    (tmp_path / "lightgbm.py").write_text("raise OSError('libgomp.so.1: cannot open shared object file')")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.delitem(sys.modules, "lightgbm")
+    with pytest.raises(EtiError, match="install libgomp1"):
+        fit_trees([], Boosting())
 
 
 def test_trees_learn_what_no_sum_of_weights_can():
