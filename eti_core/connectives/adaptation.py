@@ -21,8 +21,7 @@ class Adaptation:
 def fit_adapted(
     target: Examples, source: Examples, labels: int, settings: Settings, adaptation: Adaptation
 ) -> Crf:
-    if adaptation.prune:
-        source = source.where(~misleading(target, source, labels, settings))
+    """Weights and augments. The caller drops the `misleading` tokens, which several models share."""
     domains = [target, replace(source, weight=adaptation.source_weight)]
     return fit_crf(domains, labels, settings, adaptation.augment)
 

@@ -1,7 +1,7 @@
 """Training each system on each fold. Every one is a step, so a run can stop and go on."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -123,8 +123,7 @@ class Experiments:
             if system.domains == "source":
                 crf = fit_crf([source], LABELS, SETTINGS)
             else:
-                rest = replace(system.adaptation, prune=False)
-                crf = fit_adapted(examples.where(~tested), source, LABELS, SETTINGS, rest)
+                crf = fit_adapted(examples.where(~tested), source, LABELS, SETTINGS, system.adaptation)
         return self.target.parts(tested)[_chosen(crf, examples.where(tested))]
 
 

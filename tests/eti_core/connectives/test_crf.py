@@ -84,16 +84,10 @@ def lone_tokens(keys, gold):
     return Examples(np.array([keys], np.uint64), np.array(gold), np.arange(len(gold)))
 
 
-def test_pruning_drops_what_contradicts_the_target_and_keeps_the_rest():
+def test_only_what_contradicts_the_target_is_misleading():
     target = lone_tokens([7, 8] * 5, [0, 1] * 5)
     source = lone_tokens([7] + [8] * 30, [0, 1] + [0] * 29)
     assert misleading(target, source, 2, EXACT).tolist() == [False, False] + [True] * 29
-
-    def label_of_8(prune):
-        crf = fit_adapted(target, source, 2, EXACT, Adaptation(prune=prune))
-        return our_marginals(crf, lone_tokens([8], [0])).argmax()
-
-    assert (label_of_8(prune=False), label_of_8(prune=True)) == (0, 1)
 
 
 def test_a_chain_is_cut_where_a_token_is_dropped():
