@@ -57,6 +57,12 @@ def make_folds(articles: int) -> list[list[int]]:
     return [fold.tolist() for fold in np.array_split(np.arange(articles), min(FOLDS, articles))]
 
 
+def check_apart(articles: Sequence[Article], source: Sequence[Article]) -> None:
+    texts = {article.text.strip() for article in articles} - {""}
+    if repeated := [article.name for article in source if article.text.strip() in texts]:
+        raise EtiError(f"--source repeats an article of --corpus, {repeated[0]}, which must be held out")
+
+
 def predict_held_out(
     parses: Parses,
     articles: Sequence[Article],

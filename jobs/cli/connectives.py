@@ -67,7 +67,7 @@ def train(
     from eti_core.corpora.discourse import read_discourse
 
     recipe = _recipe(sources, source_weight, prune, augment)
-    read = {corpus: read_discourse(corpus) for corpus in corpora}
+    read = {corpus: _read_own(corpus) for corpus in corpora}
     articles = [article for corpus in corpora for article in read[corpus]]
     foreign = [article for source in sources or [] for article in read_discourse(source)]
     bundle = Bundle.for_training(out, models)
@@ -94,7 +94,7 @@ def evaluate(
     """Cross-validate the recipe of `eti train connectives` by article, in 12 folds."""
     from joblib import Parallel, delayed
 
-    from eti_core.connectives.evaluation import make_folds, predict_held_out, score
+    from eti_core.connectives.evaluation import check_apart, make_folds, predict_held_out, score
     from eti_core.connectives.model import MODEL
     from eti_core.corpora.discourse import read_discourse
     from eti_core.corpora.pipe import connectives_of, format_pipe
@@ -103,8 +103,7 @@ def evaluate(
     recipe = _recipe(sources, source_weight, prune, augment)
     articles, bundle = read_discourse(corpus), Bundle.open(models)
     foreign = [article for source in sources or [] for article in read_discourse(source)]
-    if {article.text for article in articles} & {article.text for article in foreign}:
-        raise EtiError("--source repeats an article of --corpus, which would then not be held out")
+    check_apart(articles, foreign)
     folds = make_folds(len(articles))
     if predictions:
         predictions.mkdir(parents=True, exist_ok=True)
@@ -143,6 +142,13 @@ def _recipe(sources: list[Path] | None, weight: float | None, prune: bool, augme
     if weight is not None and not 0 < weight <= 100:
         raise EtiError(f"--source-weight must be above 0 and at most 100, not {weight}")
     return Recipe(adaptation=Adaptation(weight or 1, prune, augment))
+
+
+def _read_own(corpus: Path) -> "list[Article]":
+    """One of several in BioDRB's layout may mark nothing: it still shows what is no connective."""
+    from eti_core.corpora import discourse, pipe
+
+    return pipe.read_biodrb(corpus) if (corpus / pipe.TEXTS).is_dir() else discourse.read_discourse(corpus)
 
 
 def _labelled(bundle: Bundle, articles: "list[Article]") -> "Labelled":

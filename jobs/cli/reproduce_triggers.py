@@ -1,6 +1,5 @@
 """`eti reproduce triggers`."""
 
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,12 +9,12 @@ import typer
 from eti_core.bundle import Bundle
 from eti_core.errors import EtiError
 from jobs.cli.options import Models, require_torch
+from jobs.cli.reproduction import StepsFolder, as_typed, open_steps, require_corpora
 
 if TYPE_CHECKING:
     from eti_core.corpora.standoff import AnnotatedText
     from etl.inputs import InputFile
 
-STEPS = ".steps"
 # Our names for MLEE's splits, and those of its archive from within and from above its standoff folder.
 LAYOUTS = (
     ("train", "devel", "test"),
@@ -46,14 +45,10 @@ def reproduce(
     ] = None,
     epochs: Annotated[int, typer.Option(min=1, help="For the vectors of each vocabulary in Table 7.")] = 2,
     topic_abstracts: Annotated[int, typer.Option(min=10, help="How many abstracts LDA is given.")] = 10_000,
-    steps: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", file_okay=False, help=f"Keeps finished steps, in place of OUT/{STEPS}."),
-    ] = None,
+    steps: StepsFolder = None,
     models: Models = None,
 ) -> None:
     """Run the experiments of Zhou et al. (2014) on event triggers. Repeat the command to resume."""
-    from eti_core.reproduction.steps import Steps
     from eti_core.reproduction.triggers.experiments import Inputs, Plan, run_experiments
     from eti_core.reproduction.triggers.medline import Abstracts
     from eti_core.reproduction.triggers.report import write_report
@@ -62,6 +57,7 @@ def reproduce(
     from etl.inputs import find_inputs
     from etl.progress import note
 
+    require_corpora("triggers", {"corpus": corpus})
     train, devel, test = _read_splits(corpus)
     if files := find_inputs(abstracts or []):
         require_torch("embeddings")
@@ -79,7 +75,7 @@ def reproduce(
     )
     out.mkdir(parents=True, exist_ok=True)
     plan = Plan(epochs, TopicSettings(topic_abstracts))
-    done = run_experiments(inputs, plan, Steps(steps or out / STEPS, lambda name: note(f"{name}…")))
+    done = run_experiments(inputs, plan, open_steps(steps, out))
 
     options = [
         ("out", out),
@@ -90,8 +86,7 @@ def reproduce(
         ("general-name", general_name),
         ("models", models),
     ]
-    given = (f"--{name} {shlex.quote(str(value))}" for name, value in options if value)
-    command = " \\\n  ".join(["eti reproduce triggers", *given])
+    command = " \\\n  ".join(["eti reproduce triggers", *as_typed(options)])
     print(f"Wrote {write_report({'command': command, **summarize(done)}, out)}.")
 
 

@@ -27,7 +27,11 @@ def corpus(tmp_path):
 
 def test_a_trained_model_is_saved_scored_and_used(corpus, tmp_path, capsys):
     out, predictions = tmp_path / "bundle", tmp_path / "held/out"
-    connectives.train([corpus], out)
+    unmarked = tmp_path / "unmarked"
+    for name, content in [("GeniaRaw/a.txt", "Rats and mice grew."), ("GeniaAnn/a.txt", "")]:
+        (unmarked / name).parent.mkdir(parents=True)
+        (unmarked / name).write_text(content)
+    connectives.train([corpus, unmarked], out)
     capsys.readouterr()
     connectives.evaluate(corpus, predictions, models=out, record=True, jobs=1)
 

@@ -9,7 +9,7 @@ import numpy as np
 from joblib import Parallel, delayed, effective_n_jobs
 
 from eti_core.bundle import Bundle
-from eti_core.connectives.evaluation import make_folds
+from eti_core.connectives.evaluation import check_apart, make_folds
 from eti_core.corpora.pipe import Article
 from eti_core.corpora.sources import Source
 from eti_core.errors import EtiError
@@ -38,6 +38,7 @@ def run_experiments(
 ) -> Json:
     target.check()
     source.check()
+    check_apart(target.articles, source.articles)
     ours = Corpus.prepare("the corpus", target.articles, bundle, steps, umls)
     theirs = Corpus.prepare("the source corpus", source.articles, bundle, steps)
     experiments, folds = Experiments(ours, theirs, steps), make_folds(len(target.articles))

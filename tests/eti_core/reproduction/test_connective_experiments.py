@@ -60,9 +60,26 @@ def test_the_command_runs_every_system_and_resumes(tmp_path, run_eti):
     assert (out / "connectives.md").read_text() == page
 
 
-def test_a_missing_corpus_is_named(tmp_path, run_eti):
-    status, _, error = run_eti("reproduce", "connectives", "--out", tmp_path, "--corpus", tmp_path / "no")
-    assert status == 1 and "name the corpus with --corpus" in error
+@pytest.mark.parametrize(
+    ("paper", "folders", "options"),
+    [
+        ("connectives", "data/biodrb or data/gdtb", "--corpus and --source"),
+        ("triggers", "data/mlee", "--corpus"),
+    ],
+)
+def test_one_message_names_every_missing_corpus(tmp_path, run_eti, monkeypatch, paper, folders, options):
+    monkeypatch.chdir(tmp_path)
+    status, _, error = run_eti("reproduce", paper, "--out", "report")
+    assert status == 1 and f"no folder {folders}." in error and error.endswith(f"{options}\n")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_source_that_holds_a_tested_article_is_refused(tmp_path, run_eti):
+    corpus = write_corpus(tmp_path / "notes", "GeniaRaw", "GeniaAnn", ["[So] it grew.", "[So] it died."])
+    source = write_corpus(tmp_path / "gdtb", "raw", "gold", ["[So] we left.", "[So] it died.\n"])
+    options = ["--out", tmp_path / "out", "--corpus", corpus, "--source", source, "--jobs", 1]
+    status, _, error = run_eti("reproduce", "connectives", *options)
+    assert status == 1 and "repeats an article of --corpus, 1.txt" in error
 
 
 def test_the_punctuation_baseline_wants_a_comma_or_the_start_of_a_sentence():
