@@ -7,7 +7,7 @@ import eti_core
 
 EXAMPLE = """
 import sys
-sys.modules.update(pyspark=None, torch=None)
+sys.modules.update(lightgbm=None, pyspark=None, torch=None)
 import eti_core
 tables = eti_core.load().annotate("VEGF induces angiogenesis. However, the mice did not survive.")
 print(tables["triggers"]["text"].to_pylist()[:2], tables["connectives"]["text"].to_pylist())
