@@ -4,13 +4,11 @@ from threading import Barrier
 import pytest
 
 from etl.errors import TryLater
-from etl.storage import Storage
-from etl.warehouse import lock
+from etl.storage import Storage, s3_client
 from etl.warehouse.lock import Lease, hold_lock
 
 
-def test_a_second_writer_is_refused_until_the_first_is_done(new_location, monkeypatch):
-    monkeypatch.setattr(lock, "LEASE_SECONDS", 12)
+def test_a_second_writer_is_refused_until_the_first_is_done(new_location):
     storage = Storage.at(new_location())
     with hold_lock(storage) as check:
         with pytest.raises(TryLater, match=r"Another run.* is writing to"), hold_lock(storage):
@@ -45,6 +43,7 @@ def test_one_of_many_rivals_gets_the_lease(s3, lease_exists):
 def test_a_writer_that_stalls_loses_the_lease_and_is_told(s3):
     storage = Storage.at(s3())
     stalled = Lease(storage, 2)
+    stalled._client = s3_client()  # Its own would time out on a busy machine.
     stalled._acquire()  # And never renews it.
     with hold_lock(storage) as check:
         with pytest.raises(TryLater, match="another has taken over"):

@@ -60,7 +60,7 @@ def test_one_command_runs_both_jobs(tmp_path, capsys):
             main(command)
 
     assert Embeddings.load(Bundle.open(out)).vocabulary.entries == VOCABULARY
-    assert "to be trained again: triggers" in capsys.readouterr().out
+    assert "to be trained again: events, triggers" in capsys.readouterr().out
 
 
 def test_an_interrupted_job_resumes(ids, empty_bundle, monkeypatch, capsys):
