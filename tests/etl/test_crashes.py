@@ -176,7 +176,7 @@ def move(storage, source, target, real=Storage.move):
     if target.startswith("documents/"):
         os.kill(os.getpid(), signal.SIGKILL)
 
-Storage.move, lock.LEASE_SECONDS = move, 3
+Storage.move, lock.LEASE_SECONDS = move, 12
 Site(sys.argv[1], None).nightly(sys.argv[2])
 """
 
