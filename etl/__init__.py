@@ -1,1 +1,1 @@
-"""Spark and storage: input readers, table schemas, stages and the warehouse."""
+"""Spark and storage: readers, table schemas, stages, the warehouse, the feed, PostgreSQL, SQL and pages."""

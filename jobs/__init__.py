@@ -1,1 +1,1 @@
-"""Entry points: one script per spark-submit or torchrun job, and the `eti` command."""
+"""Entry points: the `eti` command, and a script for each Spark or training job."""

@@ -1,7 +1,7 @@
-"""Count-based word vectors, which tell the parser and the entity tagger about words that no corpus labels.
+"""Count-based word vectors, which tell the parser and the models after it about words that no corpus labels.
 
 They are a truncated SVD of positive pointwise mutual information (Levy, Goldberg and Dagan 2015). The
-trigger model's embeddings cannot serve here, because those are trained on this parser's output.
+bundle's embeddings cannot serve here, because those are trained on this parser's output.
 """
 
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Extract: stored parses in, and triggers, events and connectives out."""
+"""Extract: stored parses in, and triggers, events, relations, connectives and their links out."""
 
 import pyarrow as pa
 

@@ -13,9 +13,7 @@ from etl.warehouse.snapshot import Warehouse
 
 
 def parse(warehouse: Warehouse, documents: pa.Table) -> dict[str, pa.Table]:
-    from eti_core.parsing.parser import (
-        Parser,
-    )  # spaCy takes seconds to import, and the driver never needs it.
+    from eti_core.parsing.parser import Parser  # Slow to import, and the driver never needs it.
 
     rows = documents.select(["pmid", "title", "abstract", "sections"]).to_pylist()
     parses = load_once(warehouse, Parser.load).parse([as_document(**row) for row in rows])

@@ -1,6 +1,5 @@
 """`eti annotate`: text files in, annotation files out, without Spark."""
 
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,8 @@ import typer
 
 from eti_core.bundle import Bundle
 from eti_core.errors import EtiError
-from jobs.cli.options import Models
+from jobs.cli.options import Models, report_notices
+from jobs.cli.predictions import check_output_folder, write_files
 
 FILES_PER_BATCH = 100
 
@@ -44,8 +44,7 @@ def annotate(
     suffixes = {path: [_entity_suffix(path)] if gold_entities else [] for path in paths}
 
     bundle = Bundle.open(models)
-    for notice in bundle.notices():
-        print(notice, file=sys.stderr)
+    report_notices(bundle)
     annotator = Annotator(bundle, gold_entities)
     run = {Format.STANDOFF: annotator.standoff, Format.PIPE: annotator.pipe, Format.CONLLU: annotator.conllu}[
         format
@@ -61,22 +60,3 @@ def _entity_suffix(path: Path) -> str:
         if path.with_suffix(suffix).exists():
             return suffix
     raise EtiError(f"--gold-entities needs a .a1 or .ann file beside each text, and {path} has none")
-
-
-def check_output_folder(out: Path | None, corpus: Path) -> None:
-    """Predictions have the names of gold files, and must never replace them."""
-    annotations = (".a1", ".a2", ".conllu", ".pipe")
-    if (
-        out
-        and out.resolve() == corpus.resolve()
-        and any(path.suffix in annotations for path in corpus.iterdir())
-    ):
-        raise EtiError(
-            f"{out} holds annotations that could be overwritten: name another folder for the output"
-        )
-
-
-def write_files(files: dict[str, str], out: Path) -> None:
-    out.mkdir(parents=True, exist_ok=True)
-    for name, content in files.items():
-        (out / name).write_text(content, encoding="utf-8", newline="\n")

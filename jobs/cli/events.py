@@ -1,13 +1,10 @@
 """Commands that train and evaluate the event model."""
 
-import sys
 from dataclasses import asdict
-from functools import partial
 
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import identify
 from eti_core.errors import EtiError
-from jobs.cli.annotate import check_output_folder, write_files
 from jobs.cli.options import (
     BundleOut,
     Corpora,
@@ -21,6 +18,7 @@ from jobs.cli.options import (
     report_trained,
     require_torch,
 )
+from jobs.cli.predictions import check_output_folder, write_files
 
 
 def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Related = None) -> None:
@@ -33,6 +31,7 @@ def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Rela
     from eti_core.events.training import EventSettings, TrainingCorpus, train_events
     from eti_core.parsing.parser import Parser
     from eti_core.triggers.model import TriggerModel
+    from etl.progress import note
 
     texts = [text for corpus in corpora for text in read_corpus(corpus)]
     borrowed = borrow_all(texts, related or [])
@@ -41,10 +40,9 @@ def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Rela
     triggers = TriggerModel.load(bundle)
     corpus.check_trigger_types(triggers.lexicon.types)
 
-    report = partial(print, file=sys.stderr)
-    report("Finding entities and triggers out of fold…")
-    views = held_out_views(Parser.load(bundle), triggers, [*texts, *borrowed], report)
-    report("Training the event model…")
+    note("Finding entities and triggers out of fold…")
+    views = held_out_views(Parser.load(bundle), triggers, [*texts, *borrowed], note)
+    note("Training the event model…")
     model, scores = train_events(corpus, views, triggers.vectors, settings)
     bundle = bundle.with_model(
         MODEL,

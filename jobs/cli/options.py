@@ -68,6 +68,11 @@ def require_torch(model: str) -> None:
         raise EtiError(f'training {model} needs PyTorch: in ETI\'s folder, run pip install ".[train]"')
 
 
+def report_notices(bundle: Bundle) -> None:
+    for notice in bundle.notices():
+        print(notice, file=sys.stderr)
+
+
 def report_trained(bundle: Bundle, name: str) -> None:
     print(f"Saved the {name} model in {bundle.path}.")
     if stale := bundle.stale():

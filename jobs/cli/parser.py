@@ -9,7 +9,6 @@ from eti_core.bundle import Bundle
 from eti_core.corpora.sources import MEDLINE, identify
 from eti_core.documents import Document
 from eti_core.errors import EtiError
-from jobs.cli.annotate import check_output_folder, write_files
 from jobs.cli.options import (
     BundleOut,
     Corpora,
@@ -21,6 +20,7 @@ from jobs.cli.options import (
     report_trained,
     require_torch,
 )
+from jobs.cli.predictions import check_output_folder, write_files
 
 if TYPE_CHECKING:
     from etl.inputs import InputFile

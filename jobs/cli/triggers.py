@@ -5,7 +5,6 @@ from dataclasses import asdict
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import identify
 from eti_core.errors import EtiError
-from jobs.cli.annotate import check_output_folder, write_files
 from jobs.cli.options import (
     BundleOut,
     Corpora,
@@ -18,6 +17,7 @@ from jobs.cli.options import (
     report_scores,
     report_trained,
 )
+from jobs.cli.predictions import check_output_folder, write_files
 
 
 def train(corpora: Corpora, out: BundleOut, models: Models = None, related: Related = None) -> None:

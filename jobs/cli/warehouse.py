@@ -47,7 +47,7 @@ def parse(warehouse: WarehouseArgument, models: Models = None) -> None:
 
 @app.command()
 def extract(warehouse: WarehouseArgument, models: Models = None) -> None:
-    """Find triggers, events and connectives in the stored parses that lack them."""
+    """Find triggers, events, relations, connectives and links in the stored parses that lack them."""
     _update("extract", warehouse, [], ("extract",), models)
 
 

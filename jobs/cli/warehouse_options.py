@@ -1,12 +1,12 @@
 """Options that the warehouse's commands share. A location is a string, because a Path would mangle s3://."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from eti_core.bundle import Bundle
+from jobs.cli.options import report_notices
 
 
 def _location(value: str) -> str:
@@ -33,6 +33,6 @@ BlockSize = Annotated[
 def chosen_bundle(models: Path | None) -> Bundle | None:
     """The bundle that --models names, if any, once the user has been told what it will not find."""
     bundle = Bundle.open(models) if models else None
-    for notice in bundle.notices() if bundle else ():
-        print(notice, file=sys.stderr)
+    if bundle:
+        report_notices(bundle)
     return bundle

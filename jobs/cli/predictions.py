@@ -1,0 +1,24 @@
+"""Writing predicted annotations into a folder, for `eti annotate` and `eti evaluate`."""
+
+from pathlib import Path
+
+from eti_core.errors import EtiError
+
+
+def check_output_folder(out: Path | None, corpus: Path) -> None:
+    """Predictions have the names of gold files, and must never replace them."""
+    annotations = (".a1", ".a2", ".conllu", ".pipe")
+    if (
+        out
+        and out.resolve() == corpus.resolve()
+        and any(path.suffix in annotations for path in corpus.iterdir())
+    ):
+        raise EtiError(
+            f"{out} holds annotations that could be overwritten: name another folder for the output"
+        )
+
+
+def write_files(files: dict[str, str], out: Path) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        (out / name).write_text(content, encoding="utf-8", newline="\n")
