@@ -59,7 +59,7 @@
           <AbstractText>
             Thrombospondin-1 (TSP-1) is an endogenous inhibitor of angiogenesis. When TSP-1 bound to CD36,
             caspase-3 was activated and endothelial cells died. Overexpression of TSP-1 in melanoma cells
-            suppressed tumor growth in mice, although it did not alter the proliferation of melanoma cells
+            suppressed tumor growth in mice, although TSP-1 did not inhibit the proliferation of melanoma cells
             in culture. In contrast, loss of p53 decreased TSP-1 expression and enhanced vascularization.
           </AbstractText>
         </Abstract>
