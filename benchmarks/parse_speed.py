@@ -1,4 +1,4 @@
-"""Time parsing, extraction and each of its models beside a stock spaCy pipeline, on one core and the same abstracts.
+"""Time parsing, extraction and each model beside a stock spaCy pipeline, on one core and the same abstracts.
 
     python benchmarks/parse_speed.py FILE.xml.gz [--stock en_core_web_sm] [--limit 400]
 
