@@ -47,16 +47,14 @@ class Annotator:
     def mentions(self, texts: Sequence[AnnotatedText], triggers: bool = True) -> list[AnnotatedText]:
         """The same texts with the triggers that are found, and the entities that they were found with."""
         parses = self.parse(texts)
-        return self._with_mentions(
-            texts, parses, self._triggers.predict(parses) if triggers else pa.table({})
-        )
+        return self.with_mentions(texts, parses, self._triggers.predict(parses) if triggers else pa.table({}))
 
     def events(self, texts: Sequence[AnnotatedText], parses: Parses) -> list[AnnotatedText]:
         """As `mentions`, with the events as well."""
         triggers, phrases = self._triggers.predict(parses), self._events.grammar.further_entities
         if not (self._gold_entities and phrases):
             return self._with_events(texts, parses, triggers)
-        widened = [with_phrases(text, phrases) for text in self._with_mentions(texts, parses, triggers)]
+        widened = [with_phrases(text, phrases) for text in self.with_mentions(texts, parses, triggers)]
         parses = parses.with_entities(mention_table([text.entities for text in widened]))
         return list(map(only_arguments, self._with_events(widened, parses, triggers), texts))
 
@@ -82,9 +80,9 @@ class Annotator:
         self, texts: Sequence[AnnotatedText], parses: Parses, triggers: pa.Table
     ) -> list[AnnotatedText]:
         tables = self._events.predict(parses, triggers)
-        return with_events(self._with_mentions(texts, parses, triggers), *tables)
+        return with_events(self.with_mentions(texts, parses, triggers), *tables)
 
-    def _with_mentions(
+    def with_mentions(
         self, texts: Sequence[AnnotatedText], parses: Parses, triggers: pa.Table
     ) -> list[AnnotatedText]:
         entities = (

@@ -61,7 +61,7 @@ def evaluate(
 ) -> None:
     """Score the trigger model on a BioNLP standoff corpus."""
     from eti_core.annotation import Annotator
-    from eti_core.corpora.standoff import format_standoff, mentions_by_document, read_corpus
+    from eti_core.corpora.standoff import format_standoff, read_corpus
     from eti_core.scoring import score_triggers
     from eti_core.triggers.evaluation import score_confidence
     from eti_core.triggers.model import TriggerModel
@@ -73,11 +73,11 @@ def evaluate(
     if gold_entities and not any(text.entities for text in texts):
         raise EtiError(f"{corpus} has no gold entity: add its .a1 files, or use --own-entities")
     annotator = Annotator(bundle, gold_entities)
-    triggers = TriggerModel.load(bundle).predict(annotator.parse(texts))
+    parses = annotator.parse(texts)
+    triggers = TriggerModel.load(bundle).predict(parses)
+    found = annotator.with_mentions(texts, parses, triggers)
     if predictions:
-        write_files(format_standoff(annotator.mentions(texts)), predictions)
-    scores = score_triggers(texts, mentions_by_document(triggers, len(texts))) | score_confidence(
-        texts, triggers
-    )
+        write_files(format_standoff(found), predictions)
+    scores = score_triggers(texts, [text.triggers for text in found]) | score_confidence(texts, triggers)
     measure = f"{identify(corpus).title}, {'gold' if gold_entities else 'own'} entities"
     report_scores(scores, bundle if record else None, "triggers", measure)
