@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -18,33 +19,57 @@ from pyspark.sql import SparkSession
 
 from eti_core.errors import EtiError
 from etl.errors import java_cause, one_line
+from etl.executors import check_executors
 
 JAVA_VERSION = 17
 LOOPBACK = "127.0.0.1"
 LOCAL_SETTINGS = {
-    "spark.driver.bindAddress": LOOPBACK,
     "spark.driver.host": LOOPBACK,
     "spark.ui.enabled": "false",
 }
 
 
-def spark_session() -> SparkSession:
-    """The process's one session. It only fills in settings that nobody has given."""
-    if session := SparkSession.getActiveSession():
-        return session
-    has_java = "PYSPARK_GATEWAY_PORT" in os.environ or SparkContext._gateway
-    # Only once the JVM is attached does a SparkConf show what spark-submit was given.
-    SparkContext._ensure_initialized(gateway=None if has_java else _launch_java())
-    conf = SparkConf()
-    if re.fullmatch(r"local(\[.*\])?", conf.get("spark.master", "local")):
-        for key, value in LOCAL_SETTINGS.items():
-            conf.setIfMissing(key, value)
-    try:
-        session = SparkSession.builder.config(conf=conf).getOrCreate()
-    except (Py4JError, PySparkException) as error:
-        raise EtiError(f"Spark did not start: {java_cause(str(error))}") from error
-    atexit.register(session.stop)
+def spark_session(master: str | None = None) -> SparkSession:
+    """The process's one session. Apart from `master`, it only fills in local settings that nobody gave."""
+    if not (session := SparkSession.getActiveSession()):
+        conf = _given_settings()
+        session = _start(conf.setMaster(master) if master else conf)
+    if not _is_local(session.sparkContext.master):
+        check_executors(session.sparkContext)
     return session
+
+
+def start_in_cluster_mode() -> None:
+    """YARN fails a driver of its own that has no session after 100 seconds, or that ends without one."""
+    if _is_submitted() and (conf := _given_settings()).get("spark.submit.deployMode") == "cluster":
+        _start(conf)
+
+
+def task_slots(session: SparkSession) -> int:
+    """How many tasks can run at once."""
+    return slots_for(dict(session.sparkContext.getConf().getAll()), session.sparkContext.defaultParallelism)
+
+
+def slots_for(settings: Mapping[str, str], parallelism: int) -> int:
+    """Spark's `parallelism` counts the cores that have registered so far. Add those that are on their way.
+
+    Dynamic allocation's maximum does not count: it is often a site's limit, in the thousands.
+    """
+
+    def number(name: str, default: int = 0) -> int:
+        return int(settings.get(f"spark.{name}", default))
+
+    if "spark.default.parallelism" in settings:
+        return parallelism
+    cores = number("executor.cores", 1)
+    if _is_local(settings["spark.master"]):
+        asked = 0
+    elif settings.get("spark.dynamicAllocation.enabled", "").lower() == "true":
+        starts = "executor.instances", "dynamicAllocation.initialExecutors", "dynamicAllocation.minExecutors"
+        asked = max(map(number, starts)) * cores
+    else:
+        asked = number("cores.max") or number("executor.instances") * cores
+    return max(int(max(asked, parallelism) / float(settings.get("spark.task.cpus", 1))), 1)
 
 
 def check_java() -> None:
@@ -62,6 +87,35 @@ def check_java() -> None:
     raise EtiError(
         f"Spark needs Java {JAVA_VERSION} or later, and {place} has {found}. Install it: {install}"
     )
+
+
+def _is_local(master: str) -> bool:
+    return bool(re.fullmatch(r"local(\[.*\])?", master))
+
+
+def _is_submitted() -> bool:
+    return "PYSPARK_GATEWAY_PORT" in os.environ
+
+
+def _given_settings() -> SparkConf:
+    # Only once the JVM is attached does a SparkConf show what spark-submit was given.
+    has_java = _is_submitted() or SparkContext._gateway
+    SparkContext._ensure_initialized(gateway=None if has_java else _launch_java())
+    return SparkConf()
+
+
+def _start(conf: SparkConf) -> SparkSession:
+    if _is_local(conf.get("spark.master", "local")):
+        # The driver listens on the host that it announces, unless it is told otherwise.
+        conf.setIfMissing("spark.driver.bindAddress", conf.get("spark.driver.host", LOOPBACK))
+        for key, value in LOCAL_SETTINGS.items():
+            conf.setIfMissing(key, value)
+    try:
+        session = SparkSession.builder.config(conf=conf).getOrCreate()
+    except (Py4JError, PySparkException) as error:
+        raise EtiError(f"Spark did not start: {java_cause(str(error))}") from error
+    atexit.register(session.stop)
+    return session
 
 
 def _launch_java() -> JavaGateway:

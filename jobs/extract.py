@@ -1,8 +1,6 @@
 """spark-submit jobs/extract.py WAREHOUSE"""
 
-import sys
-
-from jobs.cli import main
+from jobs.submitted import run_command
 
 if __name__ == "__main__":
-    main(["extract", *sys.argv[1:]])
+    run_command("extract")

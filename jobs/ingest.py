@@ -1,8 +1,6 @@
 """spark-submit jobs/ingest.py INPUT... --out WAREHOUSE"""
 
-import sys
-
-from jobs.cli import main
+from jobs.submitted import run_command
 
 if __name__ == "__main__":
-    main(["ingest", *sys.argv[1:]])
+    run_command("ingest")

@@ -1,8 +1,6 @@
 """spark-submit jobs/nightly.py --out WAREHOUSE [--source URL] [--postgres DSN]"""
 
-import sys
-
-from jobs.cli import main
+from jobs.submitted import run_command
 
 if __name__ == "__main__":
-    main(["nightly", *sys.argv[1:]])
+    run_command("nightly")

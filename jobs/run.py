@@ -1,8 +1,6 @@
 """spark-submit jobs/run.py INPUT... --out WAREHOUSE"""
 
-import sys
-
-from jobs.cli import main
+from jobs.submitted import run_command
 
 if __name__ == "__main__":
-    main(["run", *sys.argv[1:]])
+    run_command("run")
