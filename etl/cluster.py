@@ -24,15 +24,24 @@ USER_ERROR, PASSING_ERROR = "ETI task failed: ", "ETI task failed for now: "
 class SparkCluster:
     """Starts Spark on first use, so that a run with nothing to do never does."""
 
+    def __init__(self, master: str | None = None) -> None:
+        self._master = master
+
     @cached_property
     def spark(self) -> "SparkSession":
         from etl.spark import spark_session
 
-        return spark_session()
+        return spark_session(self._master)
 
     @property
     def cores(self) -> int:
-        return self.spark.sparkContext.defaultParallelism
+        from etl.spark import task_slots
+
+        return task_slots(self.spark)
+
+    def stop(self) -> None:
+        if "spark" in vars(self):
+            self.spark.stop()
 
     def run(self, label: str, function: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
         """Spark keeps the result of one attempt at each task, and only that attempt's files are ever used."""

@@ -2,8 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 
 from pydantic import Field
@@ -53,6 +53,8 @@ class Run:
         self._check_lock = check_lock
         self.is_committing = False
         """If this stays true after a failure, the tables are of two revisions until the next run."""
+        self.watch: Callable[[str], AbstractContextManager[object]] = nullcontext
+        """Entered with the name of each stage, for whoever measures more than its time."""
 
     @property
     def warehouse(self) -> Warehouse:
@@ -72,7 +74,8 @@ class Run:
     @contextmanager
     def timing(self, stage: str) -> Iterator[None]:
         started = time.monotonic()
-        yield
+        with self.watch(stage):
+            yield
         seconds = self.record.seconds
         seconds[stage] = round(seconds.get(stage, 0) + time.monotonic() - started, 3)
 

@@ -4,6 +4,7 @@ import typer
 
 from jobs.cli import (
     annotate,
+    benchmark,
     connectives,
     embeddings,
     events,
@@ -28,6 +29,7 @@ app.add_typer(warehouse.app)
 app.add_typer(pictures.app)
 app.command()(annotate.annotate)
 app.command()(neighbours.neighbours)
+app.command()(benchmark.benchmark)
 
 train = typer.Typer(help="Replace one model of a bundle.", no_args_is_help=True)
 train.command("parser")(parser.train)
