@@ -1,7 +1,11 @@
 """Text on its way to the parser."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
+
+CHARS_PER_BATCH = 600_000
+"""Enough for long array operations, while the models' memory stays the same whatever the texts' lengths."""
 
 
 class Section(NamedTuple):
@@ -27,3 +31,16 @@ class Document:
     pmid: int
     text: str
     sections: tuple[Section, ...] = ()
+
+
+def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    """At least one batch, so that even no documents give tables with their columns."""
+    batch: list[Document] = []
+    size = 0
+    for document in documents:
+        if batch and size + len(document.text) > CHARS_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(document)
+        size += len(document.text)
+    yield batch

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 import pyarrow as pa
 
 from eti_core.bundle import Bundle
-from eti_core.documents import Document
+from eti_core.documents import Document, in_batches
 from eti_core.errors import EtiError
 from eti_core.extractor import Extractor
-from eti_core.parsing.parser import DOCUMENTS_PER_BATCH, Parser
+from eti_core.parsing.parser import Parser
 
 
 class Pipeline:
@@ -28,8 +28,7 @@ class Pipeline:
         documents = [
             _document(n, text) for n, text in enumerate([texts] if isinstance(texts, str | bytes) else texts)
         ]
-        starts = range(0, max(len(documents), 1), DOCUMENTS_PER_BATCH)
-        batches = [self._annotate(documents[start : start + DOCUMENTS_PER_BATCH]) for start in starts]
+        batches = [self._annotate(batch) for batch in in_batches(documents)]
         return {name: pa.concat_tables(batch[name] for batch in batches) for name in batches[0]}
 
     def _annotate(self, documents: list[Document]) -> dict[str, pa.Table]:

@@ -15,7 +15,6 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 from scipy import sparse
-from spacy.lang.lex_attrs import word_shape
 
 from eti_core.parses import Indices
 from eti_core.parsing.sequences import Floats, Lockstep, run_lstm, viterbi
@@ -28,6 +27,8 @@ VECTOR_SCALE = 127
 @lru_cache(maxsize=100_000)
 def spelling(word: str) -> NDArray[np.int32]:
     """The rows of the spelling table that describe a word: itself, its shape, its ends and its parts."""
+    from spacy.lang.lex_attrs import word_shape  # Slow to import, and extraction reads only our vectors.
+
     lower, shape = word.lower(), word_shape(word)
     features = [f"word {lower}", f"shape {shape}", f"case {shape[:2]}", f"length {min(len(word), 12)}"]
     features += [f"start {lower[:n]}" for n in (2, 3)] + [f"end {lower[-n:]}" for n in (1, 2, 3, 4, 5)]

@@ -11,7 +11,7 @@ from spacy.vocab import Vocab
 
 from eti_core.bundle import FEATURE_VERSIONS, Bundle
 from eti_core.corpora.standoff import Mention
-from eti_core.documents import Document
+from eti_core.documents import Document, in_batches
 from eti_core.parses import NO_ENTITIES, Parses
 from eti_core.parsing.abbreviations import find_definitions
 from eti_core.parsing.consistency import harmonize
@@ -20,7 +20,6 @@ from eti_core.parsing.passages import split_passages
 from eti_core.parsing.syntax import Syntax
 
 FEATURE_VERSION = FEATURE_VERSIONS["parser"]
-DOCUMENTS_PER_BATCH = 100
 
 
 @dataclass(frozen=True)
@@ -36,8 +35,7 @@ class Parser:
     def parse(self, documents: Sequence[Document]) -> Parses:
         """Each document needs a `pmid` of its own. A blank one has no rows."""
         documents = sorted(documents, key=lambda document: document.pmid)
-        starts = range(0, max(len(documents), 1), DOCUMENTS_PER_BATCH)
-        batches = [self._parse_batch(documents[start : start + DOCUMENTS_PER_BATCH]) for start in starts]
+        batches = [self._parse_batch(batch) for batch in in_batches(documents)]
         return Parses(*(pa.concat_tables(tables) for tables in zip(*batches, strict=True)))
 
     def _parse_batch(self, documents: Sequence[Document]) -> tuple[pa.Table, pa.Table]:

@@ -1,7 +1,7 @@
 """An LSTM and Viterbi decoding in NumPy, over all sentences of a batch at once."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 from eti_core.parses import Indices
 
 Floats = NDArray[np.float32]
+
+# The gates of so many fit in the processor's cache.
+SENTENCES_PER_BLOCK = 160
 
 
 class Lockstep:
@@ -34,24 +37,28 @@ class Lockstep:
 def run_lstm(inputs: Floats, codes: NDArray[np.int32], recurrent: Floats, steps: Iterator[Indices]) -> Floats:
     """Each token's hidden state. `inputs[codes[token]]` is its share of the gates, in PyTorch's order."""
     width = recurrent.shape[1]
-    # tanh(x) = 2 sigmoid(2x) − 1, and NumPy's exp is the faster, so one sigmoid serves all four gates.
-    slopes = np.repeat(np.array([1, 1, 2, 1], np.float32), width)
-    inputs, recurrent = inputs * slopes, recurrent.T * slopes
-    states = np.empty((len(codes), width), np.float32)
-    hidden = cell = np.zeros_like(states)
-    for tokens in steps:
-        gates = hidden[: len(tokens)] @ recurrent
-        gates += inputs[codes[tokens]]
-        write, forget, candidate, output = np.split(_sigmoid_in_place(gates), 4, axis=1)
-        cell = forget * cell[: len(tokens)] + write * (2 * candidate - 1)
-        states[tokens] = hidden = output * (2 * _sigmoid_in_place(2 * cell) - 1)
+    # sigmoid(x) = 1 / (1 + exp(−x)) and tanh(x) = 2 / (1 + exp(−2x)) − 1, so one exp serves all four gates.
+    slopes = np.array([-1, -1, -2, -1], np.float32)[:, None, None]
+    inputs = np.multiply(inputs.reshape(-1, 4, width).swapaxes(0, 1), slopes, order="C")
+    recurrent = np.multiply(recurrent.reshape(4, width, width).swapaxes(1, 2), slopes, order="C")
+    states, all_steps = np.empty((len(codes), width), np.float32), list(steps)
+    for first in range(0, len(all_steps[0]) if all_steps else 0, SENTENCES_PER_BLOCK):
+        hidden = cell = np.zeros((SENTENCES_PER_BLOCK, width), np.float32)
+        for tokens in takewhile(len, (step[first : first + SENTENCES_PER_BLOCK] for step in all_steps)):
+            gates = hidden[: len(tokens)] @ recurrent
+            gates += inputs.take(codes[tokens], axis=1)
+            write, forget, candidate, output = _one_plus_exp(gates)
+            cell = cell[: len(tokens)] / forget + (2 / candidate - 1) / write
+            states[tokens] = hidden = (2 / _one_plus_exp(-2 * cell) - 1) / output
     return states
 
 
-def _sigmoid_in_place(values: Floats) -> Floats:
-    np.exp(np.negative(values.clip(-30, 30, out=values), out=values), out=values)
+def _one_plus_exp(values: Floats) -> Floats:
+    """In place. The result is only ever a divisor, so ∞ will do."""
+    with np.errstate(over="ignore"):
+        np.exp(values, out=values)
     values += 1
-    return np.reciprocal(values, out=values)
+    return values
 
 
 def viterbi(emissions: Floats, transitions: Floats, lockstep: Lockstep) -> Indices:

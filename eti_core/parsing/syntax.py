@@ -9,22 +9,20 @@ import numpy as np
 import pyarrow as pa
 import spacy
 from numpy.typing import NDArray
-from spacy.attrs import DEP, HEAD, IDX, LENGTH, ORTH, SENT_START, TAG
+from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.training.batchers import minibatch_by_words
 from thinc.api import use_ops
 
+from eti_core.documents import Document
 from eti_core.errors import EtiError
 from eti_core.parses import Indices, number_within
 from eti_core.parsing.lemmatizer import Lemmatizer
-from eti_core.parsing.passages import Passage
+from eti_core.parsing.networks import bounds_of, columns_of, networks_of, strings_of
+from eti_core.parsing.passages import Passage, split_passages
 from eti_core.parsing.tokenizer import CACHED_CHUNKS, biomedical_tokenizer
-from eti_core.strings import Strings
+from eti_core.parsing.transitions import MAY_START_SENTENCE, STARTS_SENTENCE, WITHIN_SENTENCE
 
 LEMMAS = "lemmas.json"
-# The encoder is fastest on what fits the processor's cache.
-WORDS_PER_BATCH = 2000
 # spaCy remembers every string that it has seen, so past this many the pipeline is loaded afresh.
 MAX_STRINGS = 500_000
 
@@ -48,14 +46,14 @@ class Syntax:
             path.relative_to(pipeline): path.read_bytes() for path in pipeline.rglob("*") if path.is_file()
         }
         self._lemmatizer = Lemmatizer.load(folder / LEMMAS)
-        self.nlp = self._load()
+        self._load()
 
     @staticmethod
     def save(nlp: Language, lemmatizer: Lemmatizer, folder: Path) -> None:
         nlp.to_disk(folder / "spacy")
         lemmatizer.save(folder / LEMMAS)
 
-    def _load(self) -> Language:
+    def _load(self) -> None:
         # NumPy's OpenBLAS multiplies matrices faster than the BLIS that thinc ships.
         with TemporaryDirectory() as folder, use_ops("numpy", use_blis=False):
             for name, content in self._files.items():
@@ -63,45 +61,35 @@ class Syntax:
                 (folder / name).write_bytes(content)
             nlp = spacy.load(folder)
         nlp.tokenizer.max_cache_size = CACHED_CHUNKS  # type: ignore[union-attr]
-        return nlp
+        self.nlp, self._networks = nlp, networks_of(nlp)
 
     def parse(self, passages: Sequence[Passage]) -> pa.Table:
         """The `sentences` table. Passages come in order, from documents sorted by `pmid`."""
+        if not passages:  # The columns are still needed.
+            return self.parse(list(split_passages(Document(0, ".")))).slice(0, 0)
         if len(self.nlp.vocab.strings) > MAX_STRINGS:
-            self.nlp = self._load()
-        docs = [
-            _limit_sentence_starts(self.nlp.tokenizer(passage.text), passage.text) for passage in passages
-        ]
-        for batch in minibatch_by_words(sorted(docs, key=len), WORDS_PER_BATCH):
-            list(self.nlp.pipe(batch, batch_size=len(batch)))
+            self._load()
+        docs = [self.nlp.tokenizer(passage.text) for passage in passages]
+        passage_bounds = bounds_of(docs)
+        words, *rest = columns_of(docs, ORTH, IDX, LENGTH)
+        places, lengths = (column.astype(np.int64) for column in rest)
+        tags, heads, dependencies = self._networks(docs, _sentence_starts(passages, passage_bounds, places))
 
-        attributes = [ORTH, TAG, DEP, HEAD, LENGTH, SENT_START]
-        arrays = [doc.to_array(attributes) for doc in docs]
-        words, tags, dependencies, *rest = np.concatenate(
-            [np.empty((0, len(attributes)), np.uint64), *arrays]
-        ).T
-        head_distances, _, sentence_starts = (column.astype(np.int64) for column in rest)
-        offsets = [p.token_offsets(a[:, 4].astype(np.int64)) for p, a in zip(passages, arrays, strict=True)]
-        starts, ends = np.hstack([np.empty((2, 0), np.int64), *offsets])
-
-        bounds = np.append(np.flatnonzero(sentence_starts == 1), len(words))
-        places = np.arange(len(words)) - np.repeat(bounds[:-1], np.diff(bounds))
-        passage_rows = np.repeat(np.arange(len(docs)), [len(doc) for doc in docs])[bounds[:-1]]
-        tag_names = self._strings(tags)
+        bounds = _tree_bounds(heads)
+        cut_lengths = zip(passages, np.split(lengths, passage_bounds[1:-1]), strict=True)
+        starts, ends = np.hstack([passage.token_offsets(lengths) for passage, lengths in cut_lengths])
         return _sentence_table(
-            [passages[row] for row in passage_rows],
+            [passages[row] for row in np.searchsorted(passage_bounds, bounds[:-1], side="right") - 1],
             bounds,
             starts,
             ends,
-            lemmas=self._lemmatizer.lemmatize(self._strings(words), tag_names).to_arrow(),
-            tags=tag_names.to_arrow(),
-            heads=pa.array(np.where(head_distances == 0, -1, places + head_distances), pa.int32()),
-            dependencies=self._strings(dependencies).to_arrow(),
+            lemmas=self._lemmatizer.lemmatize(strings_of(words, self.nlp.vocab), tags).to_arrow(),
+            tags=tags.to_arrow(),
+            heads=pa.array(
+                np.where(heads < 0, -1, heads - np.repeat(bounds[:-1], np.diff(bounds))), pa.int32()
+            ),
+            dependencies=dependencies.to_arrow(),
         )
-
-    def _strings(self, keys: NDArray[np.uint64]) -> Strings:
-        distinct, codes = np.unique(keys, return_inverse=True)
-        return Strings(codes.astype(np.int32), [self.nlp.vocab.strings[key] for key in distinct.tolist()])
 
 
 def adopt_pipeline(name: str) -> Language:
@@ -133,17 +121,31 @@ def adopt_pipeline(name: str) -> Language:
     return nlp
 
 
-def _limit_sentence_starts(doc: Doc, text: str) -> Doc:
-    """Let the parser start a sentence only where `text` has a stop.
+def _sentence_starts(passages: Sequence[Passage], bounds: Indices, places: Indices) -> NDArray[np.int8]:
+    """Let the parser start a sentence only after a stop. `places` are the tokens' within their passages.
 
     Treebanks of whole articles run headings into the text, which teaches it to split elsewhere too.
     """
-    offsets, starts = doc.to_array(IDX), np.full(len(doc), -1)
-    for match in _SENTENCE_END.finditer(text):
-        if match.lastgroup:
-            starts[offsets == match.end()] = match.lastgroup == "certain"
-    starts[0] = 1
-    return doc.from_array([SENT_START], starts.astype(np.uint64))  # type: ignore[arg-type]
+    origins = np.cumsum([0, *(len(passage.text) + 1 for passage in passages[:-1])])
+    places = places + np.repeat(origins, np.diff(bounds))
+    stops = [
+        (stop.end(), stop.lastgroup) for stop in _SENTENCE_END.finditer("\n".join(p.text for p in passages))
+    ]
+    starts = np.full(len(places), WITHIN_SENTENCE, np.int8)
+    for kind, start in (("possible", MAY_START_SENTENCE), ("certain", STARTS_SENTENCE)):
+        starts[np.isin(places, [end for end, found in stops if found == kind])] = start
+    starts[bounds[:-1]] = STARTS_SENTENCE
+    return starts
+
+
+def _tree_bounds(heads: Indices) -> Indices:
+    """The places between tokens that no arc passes over."""
+    children = np.flatnonzero(heads >= 0)
+    opening, closing = (
+        np.bincount(end(children, heads[children]) + 1, minlength=len(heads) + 1)
+        for end in (np.minimum, np.maximum)
+    )
+    return np.flatnonzero(np.cumsum(opening - closing) == 0)
 
 
 def _sentence_table(

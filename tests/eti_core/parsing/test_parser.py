@@ -85,7 +85,8 @@ def test_an_abbreviation_is_resolved_throughout_its_own_document_only(shipped_pa
     ]
 
 
-def test_a_document_parses_alike_in_any_company(shipped_parser):
+def test_a_document_parses_alike_in_any_company(shipped_parser, monkeypatch):
+    monkeypatch.setattr("eti_core.documents.CHARS_PER_BATCH", 2000)
     document = Document(
         5, "Loss of p53 promotes the survival of endothelial cells. It also blocks apoptosis."
     )

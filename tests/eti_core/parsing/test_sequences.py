@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+from eti_core.parsing import sequences
 from eti_core.parsing.entity_training import Crf
 from eti_core.parsing.sequences import Lockstep, run_lstm, viterbi
 
@@ -15,7 +16,8 @@ def path_score(path, emissions, transitions):
 
 
 @pytest.mark.parametrize("backwards", [False, True])
-def test_the_lstm_agrees_with_torch(backwards):
+def test_the_lstm_agrees_with_torch(backwards, monkeypatch):
+    monkeypatch.setattr(sequences, "SENTENCES_PER_BLOCK", 3)
     torch.manual_seed(0)
     lstm, words = torch.nn.LSTM(3, 4).requires_grad_(False), torch.randn(5, 3)
     codes = np.random.default_rng(0).integers(5, size=12, dtype=np.int32)
