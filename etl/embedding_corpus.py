@@ -91,7 +91,7 @@ def _write_shards(sentences: DataFrame, out: Storage, shards: int) -> None:
     groups = sentences.withColumn("shard", F.col("pmid") % shards).groupBy("shard")
     written = {row.shard for row in groups.applyInArrow(write, "shard long").collect()}
     for number in set(range(shards)) - written:
-        _write_shard(out, number, Shard(np.empty(0, np.int32), np.empty(0, np.int32)))
+        _write_shard(out, number, Shard.empty())
 
 
 def _as_shard(sentences: pa.Table) -> Shard:

@@ -1,6 +1,6 @@
 """Word embeddings from a neural language model, after Zhou et al. (2014), section 2.3.
 
-Only `network` and `training` need torch.
+`training` and what it imports need torch and NumPy, and no other package. Using the vectors needs no torch.
 """
 
 from eti_core.bundle import FEATURE_VERSIONS

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from eti_core.errors import EtiError
+
 VOCABULARY_SIZE = 30_000
+CHECKPOINT_SECONDS = 60
 
 
 class Negatives(StrEnum):
@@ -23,6 +26,11 @@ class Settings:
     # A window whose last word has a share s of all tokens is used with probability sqrt(subsampling / s).
     subsampling: float = 3e-5
     epochs: int = 10
+    # At most, and for each process.
     documents_per_step: int = 16
     learning_rate: float = 0.01
     seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not 0 < self.learning_rate <= 1:
+            raise EtiError(f"the learning rate must be above 0 and at most 1, and not {self.learning_rate}")

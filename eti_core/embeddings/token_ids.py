@@ -8,6 +8,7 @@ is a fair sample of the corpus that fits in memory.
 import hashlib
 import io
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -21,6 +22,7 @@ from eti_core.errors import EtiError
 INDEX = "corpus.json"
 FORMAT_VERSION = 1
 TOKENS_PER_SHARD = 1_000_000
+_AGAIN = "write or copy the token ids again"
 
 
 def shard_name(number: int) -> str:
@@ -45,7 +47,11 @@ class Shard:
             with np.load(path) as arrays:
                 return cls(arrays["ids"], arrays["lengths"])
         except (OSError, EOFError, ValueError, KeyError, BadZipFile) as error:
-            raise EtiError(f"{path} is missing or damaged: write or copy the token ids again") from error
+            raise EtiError(f"{path} is missing or damaged: {_AGAIN}") from error
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(np.empty(0, np.int32), np.empty(0, np.int32))
 
     def to_bytes(self) -> bytes:
         file = io.BytesIO()
@@ -57,29 +63,83 @@ class Shard:
 
 
 @dataclass(frozen=True)
+class Summary:
+    documents: int
+    tokens: int
+    longest: int
+    checksum: str
+
+
+@dataclass(frozen=True)
+class Tally:
+    """What one pass over some of a folder's shards tells."""
+
+    index: bytes
+    summaries: dict[int, Summary]
+    counts: NDArray[np.int64]
+    document_counts: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, folder: Path, part: int = 0, parts: int = 1) -> Self:
+        """Read one of `parts` interleaved shares of the shards."""
+        vocabulary, paths = read_index(folder)
+        size = len(vocabulary)
+        counts, document_counts, summaries = np.zeros(size, np.int64), np.zeros(size, np.int64), {}
+        for number in range(part, len(paths), parts):
+            shard = Shard.read(paths[number])
+            if shard.lengths.sum() != len(shard.ids) or ((shard.ids < 0) | (shard.ids >= size)).any():
+                raise EtiError(f"{paths[number]} does not belong with the {INDEX} beside it: {_AGAIN}")
+            counts += np.bincount(shard.ids, minlength=size)
+            for document in np.split(shard.ids.astype(np.intp), np.cumsum(shard.lengths)):
+                document_counts[document] += 1  # Once for each word, however often it is repeated.
+            checksum = hashlib.sha256(shard.ids.tobytes() + shard.lengths.tobytes()).hexdigest()
+            longest = int(shard.lengths.max(initial=0))
+            summaries[number] = Summary(len(shard.lengths), len(shard.ids), longest, checksum)
+        return cls(format_index(vocabulary, len(paths)), summaries, counts, document_counts)
+
+
+@dataclass(frozen=True)
 class Corpus:
     """A folder of token ids, with what one pass over it tells."""
 
     vocabulary: list[str]
     shards: list[Path]
-    documents: int
+    summaries: list[Summary]
     counts: NDArray[np.int64]
     document_counts: NDArray[np.int64]
     checksum: str
 
     @classmethod
     def scan(cls, folder: Path) -> Self:
-        vocabulary, shards = _read_index(folder / INDEX)
-        size = len(vocabulary)
-        counts, document_counts, documents = np.zeros(size, np.int64), np.zeros(size, np.int64), 0
-        digest = hashlib.sha256(format_index(vocabulary, len(shards)))
-        for shard in map(Shard.read, shards):
-            owners = np.repeat(np.arange(len(shard.lengths), dtype=np.int64), shard.lengths)
-            counts += np.bincount(shard.ids, minlength=size)
-            document_counts += np.bincount(np.unique(owners * size + shard.ids) % size, minlength=size)
-            documents += len(shard.lengths)
-            digest.update(shard.ids.tobytes() + shard.lengths.tobytes())
-        return cls(vocabulary, shards, documents, counts, document_counts, digest.hexdigest())
+        return cls.from_tallies(folder, [Tally.of(folder)])
+
+    @classmethod
+    def from_tallies(cls, folder: Path, tallies: Sequence[Tally]) -> Self:
+        """Join the shares of a scan, which may have been made on several machines."""
+        vocabulary, shards = read_index(folder)
+        index = format_index(vocabulary, len(shards))
+        if any(tally.index != index for tally in tallies):
+            raise EtiError(f"the machines have different token ids in {folder}: {_AGAIN}")
+        found = {number: summary for tally in tallies for number, summary in tally.summaries.items()}
+        summaries = [found[number] for number in range(len(shards))]
+        return cls(
+            vocabulary,
+            shards,
+            summaries,
+            np.sum([tally.counts for tally in tallies], axis=0),
+            np.sum([tally.document_counts for tally in tallies], axis=0),
+            hashlib.sha256(index + "".join(summary.checksum for summary in summaries).encode()).hexdigest(),
+        )
+
+    def read(self, number: int) -> Shard:
+        shard, summary = Shard.read(self.shards[number]), self.summaries[number]
+        if (len(shard.lengths), len(shard.ids)) != (summary.documents, summary.tokens):
+            raise EtiError(f"{self.shards[number]} has changed since training began: {_AGAIN}")
+        return shard
+
+    @property
+    def documents(self) -> int:
+        return sum(summary.documents for summary in self.summaries)
 
     @property
     def idf(self) -> NDArray[np.float64]:
@@ -87,7 +147,9 @@ class Corpus:
         return np.log((self.documents + 1) / np.maximum(self.document_counts, 1))
 
 
-def _read_index(path: Path) -> tuple[list[str], list[Path]]:
+def read_index(folder: Path) -> tuple[list[str], list[Path]]:
+    """The vocabulary and the shards."""
+    path = folder / INDEX
     try:
         index = json.loads(path.read_bytes())
         if index["format_version"] != FORMAT_VERSION:
@@ -95,5 +157,5 @@ def _read_index(path: Path) -> tuple[list[str], list[Path]]:
         return index["vocabulary"], [path.with_name(shard_name(n)) for n in range(index["shards"])]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise EtiError(
-            f"{path.parent} is not a finished folder of token ids: its {INDEX} is missing or damaged"
+            f"{folder} is not a finished folder of token ids: its {INDEX} is missing or damaged"
         ) from error

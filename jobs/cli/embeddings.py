@@ -1,26 +1,22 @@
-"""The two jobs that make word embeddings, and `eti train embeddings`, which runs both."""
+"""The Spark job that writes token ids, and `eti train embeddings`, which runs the torch job after it."""
 
-import shutil
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from eti_core.bundle import Bundle
 from eti_core.embeddings import MODEL
-from eti_core.embeddings.settings import VOCABULARY_SIZE, Negatives, Settings
-from jobs.cli.options import BundleOut, Models, report_trained, require_torch, run_app
+from eti_core.embeddings.settings import CHECKPOINT_SECONDS, VOCABULARY_SIZE, Negatives, Settings
+from jobs.cli.options import BundleOut, Models, require_torch, run_app
+from jobs.train_embeddings import HELP, UNFINISHED, train_on_ids
 
-UNFINISHED = ".unfinished-embeddings"
-"""Within the bundle, until the vectors are saved: the checkpoint, and the token ids of `train`."""
-
-Epochs = Annotated[int, typer.Option(min=1, help="Passes over the corpus.")]
+Epochs = Annotated[int, typer.Option(min=1, help=HELP["epochs"])]
 VocabularySize = Annotated[int, typer.Option(min=1, help="How many of the most frequent stems get a vector.")]
-NegativesOption = Annotated[
-    Negatives, typer.Option(help="Draw wrong words in proportion to count^0.75, or alike as in the paper.")
-]
+NegativesOption = Annotated[Negatives, typer.Option(help=HELP["negatives"])]
+DocumentsPerStep = Annotated[int, typer.Option(min=1, help=HELP["documents-per-step"])]
+LearningRate = Annotated[float, typer.Option(help=HELP["learning-rate"])]
+CheckpointSeconds = Annotated[int, typer.Option(min=0, help=HELP["checkpoint-seconds"])]
 _WAREHOUSE_HELP = "A parsed warehouse."
 
 
@@ -31,16 +27,22 @@ def train(
     vocabulary_size: VocabularySize = VOCABULARY_SIZE,
     epochs: Epochs = Settings.epochs,
     negatives: NegativesOption = Settings.negatives,
+    documents_per_step: DocumentsPerStep = Settings.documents_per_step,
+    learning_rate: LearningRate = Settings.learning_rate,
+    checkpoint_seconds: CheckpointSeconds = CHECKPOINT_SECONDS,
 ) -> None:
     """Train word embeddings on a warehouse's sentences. Repeat the command to resume."""
     from etl.warehouse.snapshot import Warehouse
 
     # These fail at once, where the first job would take minutes to.
+    settings = Settings(
+        epochs=epochs, negatives=negatives, documents_per_step=documents_per_step, learning_rate=learning_rate
+    )
     require_torch(MODEL)
     Warehouse.open(warehouse)
     ids = Bundle.for_training(out, models).path / UNFINISHED / "ids"
     write_ids(warehouse, str(ids), vocabulary_size)
-    train_on_ids(ids, out, models, epochs, negatives)
+    train_on_ids(ids, out, models, settings, checkpoint_seconds)
 
 
 def write_ids(
@@ -62,31 +64,8 @@ def write_ids(
     note(f"Wrote {write_token_ids(spark_session(), source, target, vocabulary_size):,} token ids.")
 
 
-def train_on_ids(
-    ids: Annotated[Path, typer.Argument(help="The folder that embedding_corpus.py wrote.")],
-    out: BundleOut,
-    models: Models = None,
-    epochs: Epochs = Settings.epochs,
-    negatives: NegativesOption = Settings.negatives,
-) -> None:
-    """Train word embeddings on token ids. Repeat the command to resume."""
-    require_torch(MODEL)
-    from eti_core.embeddings.token_ids import Corpus
-    from eti_core.embeddings.training import Training
-
-    corpus = Corpus.scan(ids)
-    bundle = Bundle.for_training(out, models)
-    training = Training(corpus, Settings(epochs=epochs, negatives=negatives), bundle.path / UNFINISHED)
-    for loss in training.run():
-        print(f"Round {training.rounds_done} of {training.rounds}: loss {loss:.4f}", file=sys.stderr)
-    # Other models may have been saved in the bundle during these hours.
-    bundle = training.export(Bundle.open(out))
-    shutil.rmtree(bundle.path / UNFINISHED)
-    report_trained(bundle, MODEL)
-
-
 def run_job(command: Callable[..., None]) -> None:
-    """Run one of the two jobs as a script."""
+    """Run a command as a script."""
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(command)
     run_app(app)

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Mapping
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,6 +10,8 @@ import typer
 
 from eti_core.bundle import Bundle
 from eti_core.errors import EtiError
+from jobs.training import report_trained as report_trained
+from jobs.training import require_torch as require_torch
 
 Models = Annotated[
     Path | None,
@@ -63,20 +64,9 @@ def run_app(app: typer.Typer, args: list[str] | None = None, name: str | None = 
         sys.exit(getattr(error, "exit_code", 1))
 
 
-def require_torch(model: str) -> None:
-    if not find_spec("torch"):
-        raise EtiError(f'training {model} needs PyTorch: in ETI\'s folder, run pip install ".[train]"')
-
-
 def report_notices(bundle: Bundle) -> None:
     for notice in bundle.notices():
         print(notice, file=sys.stderr)
-
-
-def report_trained(bundle: Bundle, name: str) -> None:
-    print(f"Saved the {name} model in {bundle.path}.")
-    if stale := bundle.stale():
-        print(f"Now stale, and to be trained again: {', '.join(stale)}.")
 
 
 def report_scores(scores: Mapping[str, Any], record_in: Bundle | None, name: str, measure: str) -> None:

@@ -1,4 +1,6 @@
 import json
+import pkgutil
+import site
 import subprocess
 import sys
 from pathlib import Path
@@ -16,6 +18,18 @@ from jobs import train_embeddings
 from jobs.cli import embeddings, main
 
 VOCABULARY = ["NUMBER", "UNUSUAL", "UNKNOWN", "cell", "grow"]
+# What `pip install torch numpy` brings, and our two packages.
+BARE_IMAGE = {"torch", "torchgen", "functorch", "triton", "nvidia", "cuda", "numpy", "eti_core", "jobs"}
+BARE_IMAGE |= {
+    "filelock",
+    "fsspec",
+    "jinja2",
+    "markupsafe",
+    "mpmath",
+    "networkx",
+    "sympy",
+    "typing_extensions",
+}
 
 
 @pytest.fixture
@@ -34,13 +48,15 @@ def empty_bundle(tmp_path):
     return tmp_path / "bundle"
 
 
-def test_the_torch_job_saves_vectors_without_spark_or_spacy(ids, empty_bundle):
-    script = [sys.executable, "-X", "importtime", train_embeddings.__file__]
+def test_the_torch_job_needs_only_torch_and_numpy(ids, empty_bundle):
+    installed = {module.name for module in pkgutil.iter_modules(site.getsitepackages())}
+    absent = installed - BARE_IMAGE - sys.stdlib_module_names
+    assert {"typer", "safetensors", "pyarrow", "Stemmer", "spacy", "pyspark"} <= absent
+    script = f"import runpy, sys; sys.modules.update(dict.fromkeys({sorted(absent)})); "
+    script += f"runpy.run_path({train_embeddings.__file__!r}, run_name='__main__')"
     options = ["--out", empty_bundle, "--epochs", "1", "--negatives", "uniform"]
-    log = subprocess.run([*script, ids, *options], capture_output=True, text=True, check=True).stderr
+    subprocess.run([sys.executable, "-c", script, ids, *options], check=True)
 
-    imported = {line.split("|")[-1].strip() for line in log.splitlines()}
-    assert imported & {"torch", "pyspark", "spacy"} == {"torch"}
     bundle = Bundle.open(empty_bundle)
     assert Embeddings.load(bundle).lookup(Strings.encode(["Cells"])).shape == (1, 50)
     assert bundle.models["embeddings"].details["settings"]["negatives"] == "uniform"
@@ -54,12 +70,24 @@ def test_one_command_runs_both_jobs(tmp_path, capsys):
 
     for command in (
         ["run", str(tmp_path / "in.jsonl"), "--out", warehouse],
-        ["train", "embeddings", "--warehouse", warehouse, "--out", str(out), "--vocabulary-size", "2"],
+        [
+            "train",
+            "embeddings",
+            "--warehouse",
+            warehouse,
+            "--out",
+            str(out),
+            "--vocabulary-size",
+            "2",
+            "--documents-per-step",
+            "3",
+        ],
     ):
         with pytest.raises(SystemExit, match="0"):
             main(command)
 
     assert Embeddings.load(Bundle.open(out)).vocabulary.entries == VOCABULARY
+    assert Bundle.open(out).models["embeddings"].details["settings"]["documents_per_step"] == 3
     assert "to be trained again: events, triggers" in capsys.readouterr().out
 
 
@@ -68,16 +96,45 @@ def test_an_interrupted_job_resumes(ids, empty_bundle, monkeypatch, capsys):
         yield next(run(training))
         raise KeyboardInterrupt
 
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+    command = [str(ids), "--out", str(empty_bundle), "--epochs", "2", "--checkpoint-seconds", "0"]
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="130"):
         patch.setattr(Training, "run", first_round_only)
-        embeddings.train_on_ids(ids, empty_bundle, epochs=2)
+        train_embeddings.main(command)
     assert not Bundle.open(empty_bundle).models
     capsys.readouterr()
 
-    embeddings.train_on_ids(ids, empty_bundle, epochs=2)
+    train_embeddings.main(command)
 
-    assert [line.split(":")[0] for line in capsys.readouterr().err.splitlines()] == ["Round 2 of 2"]
+    said = [line.split(":")[0] for line in capsys.readouterr().err.splitlines()]
+    assert said[2:] == ["Resuming after round 1.", "Round 2 of 2"]
     assert list(Bundle.open(empty_bundle).models) == ["embeddings"]
+
+
+def test_a_checkpoint_of_an_earlier_release_is_passed_over_aloud(ids, empty_bundle, capsys):
+    (empty_bundle / train_embeddings.UNFINISHED).mkdir()
+    (empty_bundle / train_embeddings.UNFINISHED / "checkpoint-0123456789abcdef.safetensors").touch()
+    train_embeddings.main([str(ids), "--out", str(empty_bundle), "--epochs", "1"])
+    said = [line.split(":")[0] for line in capsys.readouterr().err.splitlines()]
+    assert said[2:] == ["Starting afresh", "Round 1 of 1"]
+
+
+@pytest.mark.parametrize("option", ["--epochs=0", "--documents-per-step=0", "--negatives=all", "--epoch=1"])
+def test_a_wrong_option_is_named_once_on_each_machine(ids, empty_bundle, monkeypatch, capsys, option):
+    def run(local_rank):
+        monkeypatch.setenv("LOCAL_RANK", local_rank)
+        with pytest.raises(SystemExit) as stopped:
+            train_embeddings.main([str(ids), "--out", str(empty_bundle), option])
+        return stopped.value.code, capsys.readouterr().err
+
+    status, said = run("0")
+    assert status == 2 and option.split("=")[0] in said.splitlines()[-1]
+    assert run("1") == (0, "")
+
+
+@pytest.mark.parametrize("rate", ["0", "nan", "2"])
+def test_an_impossible_learning_rate_is_refused(ids, empty_bundle, rate):
+    with pytest.raises(SystemExit, match="eti: the learning rate must be"):
+        train_embeddings.main([str(ids), "--out", str(empty_bundle), "--learning-rate", rate])
 
 
 def test_the_spark_job_reports_a_mistake_in_one_line(tmp_path):
