@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.attrs import DEP, HEAD, NORM, ORTH, SENT_START, TAG
+from spacy.attrs import DEP, HEAD, IDS, NORM, ORTH, SENT_START, TAG
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training.batchers import minibatch_by_words
@@ -25,16 +25,14 @@ from eti_core.strings import Strings
 # spaCy's encoder is fastest on what fits the processor's cache.
 WORDS_PER_BATCH = 2000
 
+_WORD_ATTRIBUTES = ["NORM", "PREFIX", "SUFFIX", "SHAPE"]
 _LISTENER = {"@architectures": "spacy.Tok2VecListener.v1"}
 _OUR_SHAPE: dict[str, Any] = {
     "tok2vec": {
         "factory": "tok2vec",
         "model": {
             "@architectures": "spacy.Tok2Vec.v2",
-            "embed": {
-                "@architectures": "spacy.MultiHashEmbed.v2",
-                "attrs": ["NORM", "PREFIX", "SUFFIX", "SHAPE"],
-            },
+            "embed": {"@architectures": "spacy.MultiHashEmbed.v2", "attrs": _WORD_ATTRIBUTES},
             "encode": {"@architectures": "spacy.MaxoutWindowEncoder.v2", "window_size": 1},
         },
     },
@@ -68,7 +66,13 @@ Networks = Callable[[Sequence[Doc], NDArray[np.int8]], Trees]
 
 
 def networks_of(nlp: Language) -> Networks:
-    return ArrayNetworks(nlp) if ArrayNetworks.can_run(nlp) else partial(run_in_spacy, nlp)
+    if not ArrayNetworks.can_run(nlp):
+        return partial(run_in_spacy, nlp)
+    # spaCy would work out some twenty more attributes of each new word, which nothing reads.
+    nlp.vocab.lex_attr_getters = {
+        IDS[name]: nlp.vocab.lex_attr_getters[IDS[name]] for name in _WORD_ATTRIBUTES
+    }
+    return ArrayNetworks(nlp)
 
 
 def run_in_spacy(nlp: Language, docs: Sequence[Doc], starts: NDArray[np.int8]) -> Trees:
