@@ -31,6 +31,7 @@ class Parses:
     def __init__(self, sentences: pa.Table, entities: pa.Table = NO_ENTITIES) -> None:
         self.sentences = sentences.sort_by([("pmid", "ascending"), ("sentence_id", "ascending")])
         self.entities = entities.sort_by([("pmid", "ascending"), ("entity_id", "ascending")])
+        self._neighbours: dict[int, Indices] = {}
 
     @cached_property
     def sentence_bounds(self) -> Indices:
@@ -45,7 +46,7 @@ class Parses:
 
     @cached_property
     def pmids(self) -> Indices:
-        return self._per_token("pmid")
+        return self.sentences["pmid"].to_numpy().astype(np.int64)[self.sentence_rows]
 
     @cached_property
     def starts(self) -> Indices:
@@ -57,8 +58,14 @@ class Parses:
 
     @cached_property
     def words(self) -> Strings:
-        tokens = np.arange(len(self.starts))
-        return Strings.encode(self.texts(tokens, tokens + 1))
+        # The sentences' bytes, cut at both ends of every token, are words and the gaps between them in turn.
+        text = "".join(self._sentence_texts).encode()
+        characters = np.flatnonzero(np.frombuffer(text + b" ", np.uint8) & 0xC0 != 0x80)
+        lengths = np.fromiter(map(len, self._sentence_texts), np.int64)
+        shifts = (lengths.cumsum() - lengths - self.sentences["start_char"].to_numpy())[self.sentence_rows]
+        cuts = characters[np.append(np.column_stack([self.starts + shifts, self.ends + shifts]), -1)]
+        pieces = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), pa.py_buffer(text))
+        return Strings.encode(pieces.take(np.arange(0, len(pieces), 2)))
 
     @cached_property
     def lemmas(self) -> Strings:
@@ -85,19 +92,20 @@ class Parses:
 
     def neighbours(self, distance: int) -> Indices:
         """The token `distance` places after each one, or -1 where that is outside its sentence."""
-        tokens = np.arange(len(self.starts)) + distance
-        rows, bounds = self.sentence_rows, self.sentence_bounds
-        return np.where((bounds[rows] <= tokens) & (tokens < bounds[rows + 1]), tokens, -1)
+        if distance not in self._neighbours:
+            tokens = np.arange(len(self.starts)) + distance
+            rows, bounds = self.sentence_rows, self.sentence_bounds
+            self._neighbours[distance] = np.where(
+                (bounds[rows] <= tokens) & (tokens < bounds[rows + 1]), tokens, -1
+            )
+        return self._neighbours[distance]
 
     def locate(self, pmids: ArrayLike, starts: ArrayLike, ends: ArrayLike) -> tuple[Indices, Indices]:
         """The first token and the end token of those that each character span touches."""
-
-        def in_batch(pmids: ArrayLike, offsets: ArrayLike) -> Indices:
-            return (np.asarray(pmids, np.int64) << 32) + np.asarray(offsets, np.int64)
-
+        token_starts, token_ends = self._places
         return (
-            np.searchsorted(in_batch(self.pmids, self.ends), in_batch(pmids, starts), side="right"),
-            np.searchsorted(in_batch(self.pmids, self.starts), in_batch(pmids, ends), side="left"),
+            np.searchsorted(token_ends, _in_batch(pmids, starts), side="right"),
+            np.searchsorted(token_starts, _in_batch(pmids, ends), side="left"),
         )
 
     def locate_rows(self, mentions: pa.Table) -> tuple[Indices, Indices]:
@@ -108,7 +116,7 @@ class Parses:
         rows = self.sentence_rows[first]
         origins = self.sentences["start_char"].to_numpy()[rows]
         cuts = rows.tolist(), (self.starts[first] - origins).tolist(), (self.ends[end - 1] - origins).tolist()
-        sentences = self.sentences["text"].to_pylist()
+        sentences = self._sentence_texts
         return [sentences[row][start:stop] for row, start, stop in zip(*cuts, strict=True)]
 
     def mentions(self, id_column: str, first: Indices, end: Indices, **columns: pa.Array) -> pa.Table:
@@ -121,7 +129,9 @@ class Parses:
             {
                 "pmid": pmids,
                 id_column: number_within(pmids),
-                "sentence_id": self._per_token("sentence_id")[first].astype(np.int32),
+                "sentence_id": self.sentences["sentence_id"]
+                .to_numpy()[self.sentence_rows[first]]
+                .astype(np.int32),
                 "start_char": self.starts[first].astype(np.int32),
                 "end_char": self.ends[end - 1].astype(np.int32),
                 "text": pa.array(self.texts(first, end), pa.string()),
@@ -152,10 +162,27 @@ class Parses:
     def _flat(self, column: str) -> pa.Array:
         return self.sentences[column].combine_chunks().flatten()
 
-    def _per_token(self, column: str) -> Indices:
-        return self.sentences[column].to_numpy().astype(np.int64)[self.sentence_rows]
+    @cached_property
+    def _sentence_texts(self) -> list[str]:
+        return self.sentences["text"].to_pylist()
+
+    @cached_property
+    def _places(self) -> tuple[Indices, Indices]:
+        return _in_batch(self.pmids, self.starts), _in_batch(self.pmids, self.ends)
+
+
+def _in_batch(pmids: ArrayLike, offsets: ArrayLike) -> Indices:
+    return (np.asarray(pmids, np.int64) << 32) + np.asarray(offsets, np.int64)
+
+
+def ranges(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
+    """Every number of every range, after the place of its range."""
+    lengths = np.maximum(stops - starts, 0)
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
 
 
 def number_within(groups: Indices) -> NDArray[np.int32]:
     """Count from 0 within each run of a sorted array."""
-    return (np.arange(len(groups)) - np.searchsorted(groups, groups)).astype(np.int32)
+    places = np.arange(len(groups), dtype=np.int32)
+    return places - np.maximum.accumulate(places * (groups != np.roll(groups, 1)))

@@ -1,8 +1,9 @@
 """A column of strings, coded so that work is done once for each distinct value."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress, count
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ class Strings:
 
     codes: NDArray[np.int32]
     values: list[str]
+    _mapped: dict[Callable[[str], str], "Strings"] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def encode(cls, strings: pa.Array | Sequence[str]) -> Self:
@@ -26,20 +28,37 @@ class Strings:
     def __len__(self) -> int:
         return len(self.codes)
 
+    def __getitem__(self, rows: NDArray[np.int64]) -> "Strings":
+        """These rows, with only the values that they have."""
+        codes, used = self.codes[rows], np.zeros(len(self.values), bool)
+        used[codes] = True
+        return Strings((used.cumsum(dtype=np.int32) - 1)[codes], list(compress(self.values, used.tolist())))
+
+    @cached_property
+    def distinct(self) -> "Strings":
+        """A row for each of `values`."""
+        return Strings(np.arange(len(self.values), dtype=np.int32), self.values)
+
     def map(self, function: Callable[[str], str]) -> "Strings":
-        mapped = Strings.encode([function(value) for value in self.values])
-        return Strings(mapped.codes[self.codes], mapped.values)
+        """The result is kept, since several models ask a batch for its lower case or its stems."""
+        if function not in self._mapped:
+            mapped = Strings.encode(list(map(function, self.values)))
+            self._mapped[function] = Strings(self._spread(mapped.codes), mapped.values)
+        return self._mapped[function]
 
     def apply(self, function: Callable[[str], Any], dtype: DTypeLike) -> NDArray[Any]:
-        return np.array([function(value) for value in self.values], dtype)[self.codes]
+        return self._spread(np.array(list(map(function, self.values)), dtype))
 
     def isin(self, *wanted: str) -> NDArray[np.bool_]:
-        return self.apply(frozenset(wanted).__contains__, bool)
+        first_code, firsts = self._first_codes
+        found = np.zeros(len(self.values), bool)
+        found[[first_code[value] for value in wanted if value in first_code]] = True
+        return self._spread(found.take(firsts))
 
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:
         """A number for each row that is the same in every batch, process and release."""
-        return self.apply(stable_hash, np.uint64)
+        return self._spread(stable_hashes(self.values).astype(np.uint64))
 
     def tolist(self) -> list[str]:
         return np.array(self.values, object)[self.codes].tolist()
@@ -47,6 +66,24 @@ class Strings:
     def to_arrow(self) -> pa.Array:
         return pa.array(self.values, pa.string()).take(self.codes)
 
+    @cached_property
+    def _first_codes(self) -> tuple[dict[str, int], NDArray[np.intp]]:
+        """The first code of each value, by value and by code: `values` may have one twice."""
+        codes: dict[str, int] = {}
+        return codes, np.fromiter(map(codes.setdefault, self.values, count()), np.intp)
+
+    def _spread(self, of_values: NDArray[Any]) -> NDArray[Any]:
+        return of_values.take(self._indices, axis=0)
+
+    @cached_property
+    def _indices(self) -> NDArray[np.intp]:
+        """NumPy would convert `codes` to these at every look-up."""
+        return self.codes.astype(np.intp)
+
 
 def stable_hash(text: str) -> int:
     return murmur3(text) & 0xFFFFFFFF
+
+
+def stable_hashes(texts: Iterable[str]) -> NDArray[np.uint32]:
+    return np.fromiter(map(murmur3, texts), np.int32).view(np.uint32)

@@ -40,7 +40,7 @@ class Candidates:
             lengths[tokens], names[tokens], kinds[tokens] = length, stable_hash(name), KIND_NAMES.index(kind)
 
         code_of, codes = {word: code for code, word in enumerate(words.values)}, np.append(words.codes, -1)
-        by_word = np.argsort(words.codes, kind="stable")
+        by_word = np.argsort(words.codes.astype(np.min_scalar_type(len(words.values))), kind="stable")
         edges = np.append(0, np.bincount(words.codes).cumsum())
         phrases = [*((phrase.split(), LEARNT) for phrase in learnt), *_LISTED]
         for phrase, kind in sorted(phrases, key=lambda entry: len(entry[0])):

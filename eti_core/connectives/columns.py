@@ -41,10 +41,11 @@ def _neighbours(parses: Parses, words: Strings, candidates: Candidates, around: 
     yield "tag", parses.tags.hashes[last]
     yield "parent", phrases.parents.hashes[last]
     yield "sibling", phrases.left_siblings.hashes[first]
-    yield "capital", parses.words.apply(lambda word: word[0].isupper(), bool)[first]
+    yield "capital", parses.words[first].apply(lambda word: word[0].isupper(), bool)
     yield "place", np.digitize(first - around.opening, [1, 3, 8])
     yield "length", np.digitize(around.closing - around.opening, [10, 20, 35])
-    yield "gerund", at(words.apply(lambda word: word.endswith("ing"), bool), around.neighbour(1))
+    following = around.neighbour(1)
+    yield "gerund", words[following].apply(lambda word: word.endswith("ing"), bool) | (following < 0)
     for kind in ("adverbial", "correlative"):
         opens = np.zeros(len(words), bool)
         opens[first[candidates.kinds.isin(kind)]] = True

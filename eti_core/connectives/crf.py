@@ -1,16 +1,16 @@
 """A linear-chain CRF over hashed features, applied to whole batches in NumPy."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
 from eti_core.connectives.chain import Chains, Doubles
+from eti_core.hashing import KeyTable
 from eti_core.parses import Indices
 from eti_core.parsing.sequences import Lockstep, viterbi
 
@@ -18,6 +18,8 @@ Keys = NDArray[np.uint64]
 """Hashes that name features."""
 ABSENT = np.uint64(0)
 """In place of a key, where a template says nothing of a token."""
+# About as many as stay in the processor's cache.
+_KEYS_AT_ONCE = 50_000
 
 
 @dataclass(frozen=True)
@@ -31,15 +33,14 @@ class Crf:
         return cls(**load_file(path))
 
     def save(self, path: Path) -> None:
-        path.write_bytes(save(vars(self)))
+        path.write_bytes(save({"keys": self.keys, "weights": self.weights, "transitions": self.transitions}))
 
     def scores(self, keys: Keys) -> Doubles:
         """Tokens × labels, from templates × tokens."""
-        known = pa.array(self.keys)
-        # Unknown features get a row of zeros.
-        rows = pc.index_in(keys.ravel(), known).fill_null(len(known)).to_numpy().reshape(keys.shape)
-        weights = np.pad(self.weights, ((0, 1), (0, 0)))
-        return weights.take(rows, axis=0).sum(axis=0, dtype=np.float64)
+        scores = np.zeros((keys.shape[1], self.weights.shape[1]))
+        for templates in np.array_split(keys, min(len(keys), 1 + keys.size // _KEYS_AT_ONCE)):
+            scores += self._table.look_up(templates).sum(axis=0, dtype=np.float64)
+        return scores
 
     def marginals(self, scores: Doubles, sentence_bounds: Indices) -> Doubles:
         """The probability of each label at each token."""
@@ -54,3 +55,7 @@ class Crf:
         # `viterbi` puts label 0 before each sentence, and this model puts nothing there.
         emissions[sentence_bounds[:-1]] -= self.transitions[0]
         return viterbi(emissions, self.transitions, Lockstep(sentence_bounds))
+
+    @cached_property
+    def _table(self) -> KeyTable:
+        return KeyTable(self.keys, self.weights)

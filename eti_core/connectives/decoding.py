@@ -33,12 +33,12 @@ def decode(candidates: Candidates, sentences: Indices, probability: NDArray, thr
         if (confidence := probability[members[:2]].max()) >= threshold:
             found.append(Found([(first[member], end[member]) for member in members], confidence))
 
-    modifies = np.append(chosen & candidates.modify_the_next, False)
+    modifies, chances = [*(chosen & candidates.modify_the_next).tolist(), False], probability.tolist()
     for head in np.flatnonzero(is_free).tolist():
         start = head
         while modifies[start - 1]:
             start -= 1
-        found.append(Found([(first[start], end[head])], probability[start : head + 1].min()))
+        found.append(Found([(first[start], end[head])], min(chances[start : head + 1])))
     return sorted(found)
 
 

@@ -1,7 +1,8 @@
 """Gradient-boosted trees over hashed features: trained by LightGBM, and applied to whole batches in NumPy."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,7 +12,7 @@ from safetensors.numpy import load_file, save
 
 from eti_core.connectives.chain import Doubles
 from eti_core.connectives.crf import Keys
-from eti_core.parses import Indices
+from eti_core.parses import Indices, number_within
 
 
 @dataclass(frozen=True)
@@ -43,17 +44,59 @@ class Trees:
         return cls(**load_file(path))
 
     def save(self, path: Path) -> None:
-        path.write_bytes(save(vars(self)))
+        path.write_bytes(save(asdict(self)))
 
     def log_odds(self, keys: Keys) -> Doubles:
-        """From templates × examples."""
-        templates, examples = keys.shape
-        cells, children = keys.T.ravel(), self.children.ravel()
-        origins = np.repeat(np.arange(examples) * templates, len(self.roots))
-        nodes, moving = np.tile(self.roots, examples), np.arange(len(origins))
-        while len(moving):
-            here = nodes[moving]
-            has_key = cells[origins[moving] + self.templates[here]] == self.keys[here]
-            nodes[moving] = there = children[2 * here + has_key]
-            moving = moving[there != here]
-        return self.values[nodes].reshape(examples, len(self.roots)).sum(axis=1, dtype=float)
+        """From templates × examples.
+
+        All examples go down the trees together, as rows of bits: a node's row says which of them reach it.
+        """
+        examples, (questions, asked) = keys.shape[1], self._questions
+        answers = np.packbits([keys[self.templates[node]] == self.keys[node] for node in questions], axis=1)
+        reached = np.zeros((len(self.keys) + 1, answers.shape[1]), np.uint8)
+        reached[self.roots] = 0xFF
+        for nodes in self._levels:
+            (no, yes), here = self.children[nodes].T, reached[nodes]
+            reached[yes] = passed = here & answers[asked[nodes]]
+            reached[no] = here ^ passed
+
+        # Each example's leaf in each tree, as a column of `_leaves`, one binary digit at a time.
+        columns = np.arange(self._leaves.shape[1])
+        found = np.zeros((len(self.roots), examples), np.min_scalar_type(columns[-1]))
+        for digit in reversed(range(int(columns[-1]).bit_length())):
+            has_digit = np.bitwise_or.reduce(reached[self._leaves[:, columns >> digit & 1 == 1]], axis=1)
+            found += found + np.unpackbits(has_digit, axis=1, count=examples)
+        return sum(map(np.take, self.values[self._leaves].astype(float), found), np.zeros(examples))
+
+    @cached_property
+    def _questions(self) -> tuple[Indices, Indices]:
+        """One node for each distinct question, and the number of each node's question."""
+        pairs = np.column_stack([self.templates.astype(np.uint64), self.keys])
+        _, nodes, asked = np.unique(pairs, return_index=True, return_inverse=True, axis=0)
+        return nodes, asked
+
+    @cached_property
+    def _is_leaf(self) -> NDArray[np.bool_]:
+        return self.children[:, 0] == np.arange(len(self.children))
+
+    @cached_property
+    def _levels(self) -> list[Indices]:
+        """The nodes that are not leaves, by depth."""
+        levels, nodes = [], self.roots
+        while len(nodes := nodes[~self._is_leaf[nodes]]):
+            levels.append(nodes)
+            nodes = self.children[nodes].ravel()
+        return levels
+
+    @cached_property
+    def _leaves(self) -> Indices:
+        """A row for each tree, filled up with -1."""
+        trees = np.empty(len(self.keys), np.int64)
+        trees[self.roots] = np.arange(len(self.roots))
+        for nodes in self._levels:
+            trees[self.children[nodes]] = trees[nodes, None]
+        leaves = np.flatnonzero(self._is_leaf)
+        leaves = leaves[np.argsort(trees[leaves])]
+        table = np.full((len(self.roots), np.bincount(trees[leaves]).max()), -1)
+        table[trees[leaves], number_within(trees[leaves])] = leaves
+        return table

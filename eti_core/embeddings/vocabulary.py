@@ -12,7 +12,7 @@ NUMBER, UNUSUAL, UNKNOWN = PLACEHOLDERS = ("NUMBER", "UNUSUAL", "UNKNOWN")
 
 # Porter's original algorithm is frozen. Snowball's "english" changes between releases, and
 # would strand stored vectors.
-_PORTER = Stemmer("porter")
+_PORTER = Stemmer("porter", 0)  # Its cache costs more than it saves, since each call has a new word.
 
 
 def normalize(word: str) -> str:
@@ -33,4 +33,4 @@ class Vocabulary:
     def ids(self, words: Strings) -> NDArray[np.int32]:
         """The id of each word as written. All rare words share that of `UNKNOWN`."""
         unknown = self._ids[UNKNOWN]
-        return words.apply(lambda word: self._ids.get(normalize(word), unknown), np.int32)
+        return words.map(normalize).apply(lambda entry: self._ids.get(entry, unknown), np.int32)

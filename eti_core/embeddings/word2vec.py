@@ -17,7 +17,15 @@ def write_word2vec(path: Path, words: Sequence[str], vectors: NDArray[np.float32
 
 
 def read_word2vec(path: Path) -> tuple[list[str], NDArray[np.float32]]:
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        _header, *lines = file
-    words, numbers = zip(*(line.split(" ", 1) for line in lines), strict=True)
-    return list(words), np.loadtxt(numbers, np.float32, ndmin=2)
+    # Imported here, since training writes this format and needs no Arrow.
+    import pyarrow as pa
+    from pyarrow import csv
+
+    options = csv.ReadOptions(use_threads=False, skip_rows=1, autogenerate_column_names=True)
+    words, *numbers = csv.read_csv(
+        path,
+        options,
+        csv.ParseOptions(delimiter=" ", quote_char=False),
+        csv.ConvertOptions(column_types={"f0": pa.string()}),
+    ).columns
+    return words.to_pylist(), np.column_stack(numbers).astype(np.float32)

@@ -60,10 +60,8 @@ class Assembly:
         """A closed set of the events, which refer to each other by their new places."""
         places = [*(np.cumsum(kept) - 1).tolist(), -1]
         return [
-            event._replace(
-                arguments=tuple(Argument(role, at, places[held]) for role, at, held in event.arguments)
-            )
-            for event in compress(self.events, kept)
+            Candidate(trigger, tuple([Argument(role, at, places[held]) for role, at, held in roles]), *rest)
+            for trigger, roles, *rest in compress(self.events, kept)
         ]
 
 

@@ -9,12 +9,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.events.mentions import Mentions, ranges
+from eti_core.events.mentions import Mentions
 from eti_core.events.paths import Paths
 from eti_core.hashing import Hashes, join, padded
-from eti_core.parses import Indices
+from eti_core.parses import Indices, ranges
 from eti_core.strings import stable_hash
-from eti_core.triggers.kernels import Vectors
+from eti_core.triggers.kernels import Vectors, unit
 
 FUNCTION_TAGS = ("IN", "TO", "CC", "WDT", "HYPH", ",", ":", "-LRB-", "-RRB-", "MD")
 MAX_DEPENDENTS = 12
@@ -50,11 +50,16 @@ class Context:
         self._within_name = self._labelled("compound", "nmod", "amod", "nummod", "dep")
         self._dependents = np.flatnonzero((self.head >= 0) & ~self._labelled("punct"))
         self._dependents = self._dependents[np.argsort(self.head[self._dependents], kind="stable")]
+        self._dependent_bounds = np.cumsum(
+            np.bincount(self.head[self._dependents] + 1, minlength=len(self.head))
+        )
         self.is_passive = self.has_dependent(self._labelled("auxpass", "nsubjpass", "agent"))
 
-        found = vectors.lookup(parses.words)
-        found = found / np.linalg.norm(found, axis=1, keepdims=True).clip(1e-9)
-        self.vectors = np.pad(found, ((0, 1), (0, 0)))
+        self._vectors = np.pad(unit(vectors.lookup(parses.words.distinct)), ((0, 1), (0, 0)))
+        self._words = np.append(parses.words.codes, -1)
+
+    def vectors(self, tokens: Indices) -> NDArray[np.float32]:
+        return self._vectors[self._words[tokens]]
 
     def has_dependent(self, wanted: NDArray[np.bool_]) -> NDArray[np.bool_]:
         found = np.bincount(self.head[wanted & (self.head >= 0)], minlength=len(self.head))
@@ -62,8 +67,7 @@ class Context:
 
     def dependents(self, tokens: Indices) -> tuple[Indices, Indices]:
         """Each token's dependents, other than punctuation, after the place of that token."""
-        heads = self.head[self._dependents]
-        start, stop = np.searchsorted(heads, tokens), np.searchsorted(heads, tokens, side="right")
+        start, stop = self._dependent_bounds[tokens], self._dependent_bounds[tokens + 1]
         owners, places = ranges(start, np.minimum(stop, start + MAX_DEPENDENTS))
         return owners, self._dependents[places]
 

@@ -60,10 +60,10 @@ class Grammar:
         """For each pair and each role, whether the other mention may fill it."""
         types = mentions.types
         kinds = [*types.values, AN_EVENT]
-        table = [
-            [[self._allows(t, role, kind) for role in self.roles] for kind in kinds] for t in types.values
-        ]
-        allowed = np.array(table, bool).reshape(len(types.values), len(kinds), len(self.roles))
+        allowed = np.zeros((len(types.values), len(kinds), len(self.roles)), bool)
+        for code, type in enumerate(types.values):
+            for role in self.fillers.get(type, {}):
+                allowed[code, :, self.roles.index(role)] = [self._allows(type, role, kind) for kind in kinds]
         return allowed[types.codes[triggers], np.where(mentions.is_trigger, -1, types.codes)[others]]
 
     def _allows(self, type: str, role: str, kind: str) -> bool:

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from eti_core.corpora.standoff import Mention
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Indices, Parses, ranges
 from eti_core.strings import Strings
 
 # A trigger is paired with this many mentions on each side at most, so work grows only as fast as the text.
@@ -34,13 +34,14 @@ class Mentions:
     def of(cls, parses: Parses, triggers: pa.Table) -> Self:
         entities = parses.entities
         first, end = np.hstack([parses.entity_tokens, parses.locate_rows(triggers)])
-        names = np.array(entities["type"].to_pylist() + triggers["type"].to_pylist(), str)
+        types = Strings.encode(entities["type"].to_pylist() + triggers["type"].to_pylist())
         ids = np.concatenate([entities["entity_id"], triggers["trigger_id"]]).astype(np.int64)
         confidence = np.concatenate([np.ones(len(entities)), triggers["confidence"]]).astype(np.float32)
         is_trigger = np.arange(len(ids)) >= len(entities)
-        order = np.lexsort((names, end, first))
-        types = Strings.encode(names[order].tolist())
-        return cls(parses, first[order], end[order], types, is_trigger[order], ids[order], confidence[order])
+        order = np.lexsort((np.argsort(np.argsort(types.values))[types.codes], end, first))
+        return cls(
+            parses, first[order], end[order], types[order], is_trigger[order], ids[order], confidence[order]
+        )
 
     def __len__(self) -> int:
         return len(self.first)
@@ -85,10 +86,3 @@ class Mentions:
         """The triggers that `pairs` does not pair with every mention of their sentence."""
         places, (start, stop) = np.arange(len(self)), self._sentence_bounds
         return np.flatnonzero(self.is_trigger & ((places - start > REACH) | (stop - 1 - places > REACH)))
-
-
-def ranges(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
-    """Every number of every range, after the place of its range."""
-    lengths = np.maximum(stops - starts, 0)
-    owners = np.repeat(np.arange(len(starts)), lengths)
-    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]

@@ -6,11 +6,11 @@ import numpy as np
 
 from eti_core.events.assembly import Candidate
 from eti_core.events.context import TRIGGER, Context
-from eti_core.events.mentions import ranges
-from eti_core.events.network import Feature, Inputs
+from eti_core.events.network import Inputs
 from eti_core.events.paths import Paths
+from eti_core.hashed_features import Feature
 from eti_core.hashing import join, padded
-from eti_core.parses import Indices
+from eti_core.parses import Indices, ranges
 from eti_core.strings import stable_hash
 
 # A corpus has a few hundred examples, too few to meet each word. What a class means is still learned.
@@ -41,7 +41,7 @@ def modification_inputs(context: Context, events: Sequence[Candidate]) -> Inputs
     triggers = np.array([event.trigger for event in events], np.int64)
     cells = [(n, role, filler) for n, event in enumerate(events) for role, filler, _ in event.arguments]
     owners, roles, fillers = np.array(cells, np.int64).reshape(-1, 3).T
-    cue = padded(c.parses.lemmas.apply(lambda lemma: _CLASSES.get(lemma.lower(), 0), np.uint64))
+    cue = padded(c.parses.lemmas.map(str.lower).apply(lambda lemma: _CLASSES.get(lemma, 0), np.uint64))
     cue[:-1][c.parses.words.isin("NO")] = 0  # Nitric oxide.
     is_held = np.isin(triggers, fillers)
     features = (
@@ -49,7 +49,7 @@ def modification_inputs(context: Context, events: Sequence[Candidate]) -> Inputs
         *_cues(c, cue, triggers, is_held),
         *_arguments(c, cue, triggers, owners, roles, fillers),
     )
-    return Inputs.of(features, [c.vectors[mentions.heads[triggers]], is_held])
+    return Inputs.of(features, [c.vectors(mentions.heads[triggers]), is_held])
 
 
 def _trigger(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray) -> Iterator[Feature]:
@@ -59,7 +59,7 @@ def _trigger(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray
     yield join("lemma", c.lemma[word])
     yield join("tag", c.tag[word], c.link[word])
     yield join("own cue", cue[word])
-    yield join("prefix", c.parses.words.map(lambda text: text[:2].lower()).hashes[word])
+    yield join("prefix", c.parses.words[word].map(lambda text: text[:2].lower()).hashes)
     every = np.arange(len(word))
     for token in c.walk(c.left, mentions.first[triggers], 3):
         yield every, join("before", c.word[token])

@@ -10,13 +10,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 
-from eti_core.hashing import Hashes
-from eti_core.parses import Indices
+from eti_core.hashed_features import BITS, Feature
 
-BITS = 22
 Floats = NDArray[np.float32]
-# A hash for every row, or the rows that have a feature and its hash for each.
-Feature = Hashes | tuple[Indices, Hashes]
 
 
 @dataclass(frozen=True)
@@ -48,7 +44,7 @@ class Network:
 
     def scores(self, inputs: Inputs) -> Floats:
         weights, hashed = self.weights, inputs.hashed
-        cells = hashed.data, (hashed.row, self._rows[hashed.col])
+        cells = hashed.data, (hashed.row, self._rows.take(hashed.col))
         hidden = sparse.coo_array(cells, shape=(hashed.shape[0], len(self._table))) @ self._table
         hidden = hidden.reshape(-1, self._table.shape[1]) + inputs.numbers @ weights["numbers"]
         return np.maximum(hidden + weights["hidden.bias"], 0) @ weights["output"] + weights["output.bias"]

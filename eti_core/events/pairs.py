@@ -8,10 +8,11 @@ from scipy.special import softmax
 
 from eti_core.events.context import ENTITY, PLAIN, TRIGGER, Context
 from eti_core.events.grammar import Grammar
-from eti_core.events.mentions import ranges
-from eti_core.events.network import Feature, Floats, Inputs
+from eti_core.events.network import Floats, Inputs
 from eti_core.events.paths import Paths
+from eti_core.hashed_features import Feature
 from eti_core.hashing import Hashes, join
+from eti_core.parses import ranges
 
 DISTANCES = np.array([0, 1, 2, 3, 4, 6, 9, 14, 22])
 MAX_WORDS_BETWEEN = 10
@@ -47,7 +48,7 @@ class Pairs:
         source, target = heads[self.triggers], heads[self.others]
         top = np.where((self.full.tops == source) | (self.full.tops == target), -1, self.full.tops)
         features = (*self._ends(), *self._path(), *self._between())
-        numbers = [vectors[source], vectors[target], vectors[top], np.log1p(self.gap.clip(0)) / 3]
+        numbers = [vectors(source), vectors(target), vectors(top), np.log1p(self.gap.clip(0)) / 3]
         return Inputs.of(features, [*numbers, self.bare.lengths / 5, self.mentions.confidence[self.others]])
 
     def _ends(self) -> Iterator[Feature]:

@@ -1,14 +1,16 @@
 """The `events` and `arguments` tables."""
 
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from eti_core.events.found import Found
+from eti_core.events.mentions import Mentions
 from eti_core.events.trees import CAUSE, THEME
 from eti_core.events.wording import describe
-from eti_core.parses import number_within
+from eti_core.parses import Indices, number_within
 
 EVENTS = pa.schema(
     {
@@ -32,6 +34,15 @@ ARGUMENTS = pa.schema(
 )
 
 
+class _Mention(NamedTuple):
+    pmid: int
+    type: str
+    text: str
+    tag: str
+    # What an event's key takes from it.
+    content: str
+
+
 def event_tables(found: Found) -> tuple[pa.Table, pa.Table]:
     mentions, parses = found.mentions, found.mentions.parses
     triggers = np.array([event.trigger for event in found.events], np.int64)
@@ -41,7 +52,7 @@ def event_tables(found: Found) -> tuple[pa.Table, pa.Table]:
     ids[order] = number_within(pmids[order])
 
     def joined(name: str) -> list[str | None]:
-        return ["; ".join(text for role, text in of_event if role == name) or None for of_event in fillers]
+        return ["; ".join([text for role, text in of_event if role == name]) or None for of_event in fillers]
 
     columns = {
         "pmid": pmids,
@@ -72,25 +83,36 @@ def event_tables(found: Found) -> tuple[pa.Table, pa.Table]:
 
 def _read(found: Found) -> tuple[np.ndarray, list[str], list[list[tuple[str, str]]]]:
     """The order of the events, each one's key, and its roles with the words for what fills them."""
-    mentions, parses = found.mentions, found.mentions.parses
-    spans, pmids = mentions.spans, mentions.pmids.tolist()
-    texts = parses.texts(mentions.first, mentions.end)
-    tags = [parses.tags.values[code] for code in parses.tags.codes[mentions.heads].tolist()]
+    used = {event.trigger for event in found.events}
+    used.update(argument.mention for event in found.events for argument in event.arguments)
+    mention = _mentions(found.mentions, np.array(sorted(used), np.int64))
+    nested = {argument.event for event in found.events for argument in event.arguments}
     places: list[tuple] = []
-    keys, descriptions, fillers = list[str](), list[str](), list[list[tuple[str, str]]]()
+    keys, descriptions, fillers = list[str](), dict[int, str](), list[list[tuple[str, str]]]()
 
-    def content(at: int) -> str:
-        return f"{spans[at].start} {spans[at].end} {spans[at].type} {texts[at]}"
-
-    for (trigger, arguments, *_), (negated, speculated) in zip(
-        found.events, found.flags.tolist(), strict=True
+    for number, (event, (negated, speculated)) in enumerate(
+        zip(found.events, found.flags.tolist(), strict=True)
     ):
-        named = [(found.grammar.roles[role], at, held) for role, at, held in arguments]
-        places.append((trigger, [(role, at, places[held] if held >= 0 else ()) for role, at, held in named]))
-        parts = [f"{role} {keys[held] if held >= 0 else content(at)}" for role, at, held in named]
-        whole = "\n".join([f"{pmids[trigger]} {negated} {speculated}", content(trigger), *parts])
-        keys.append(blake2b(whole.encode(), digest_size=10).hexdigest())
-        fillers.append([(role, descriptions[held] if held >= 0 else texts[at]) for role, at, held in named])
-        word, implied = texts[trigger], texts[trigger].lower() in found.grammar.negative_words
-        descriptions.append(describe(spans[trigger].type, word, tags[trigger], fillers[-1], negated, implied))
+        pmid, type, word, tag, content = mention[event.trigger]
+        place, parts, texts = [], [f"{pmid} {negated} {speculated}", content], []
+        for role, at, held in event.arguments:
+            name = found.grammar.roles[role]
+            place.append((name, at, places[held] if held >= 0 else ()))
+            parts.append(f"{name} {keys[held] if held >= 0 else mention[at].content}")
+            texts.append((name, descriptions[held] if held >= 0 else mention[at].text))
+        places.append((event.trigger, place))
+        keys.append(blake2b("\n".join(parts).encode(), digest_size=10).hexdigest())
+        fillers.append(texts)
+        if number in nested:
+            implied = word.lower() in found.grammar.negative_words
+            descriptions[number] = describe(type, word, tag, texts, negated, implied)
     return np.array(sorted(range(len(places)), key=places.__getitem__), np.int64), keys, fillers
+
+
+def _mentions(mentions: Mentions, wanted: Indices) -> dict[int, _Mention]:
+    parses, first, end = mentions.parses, mentions.first[wanted], mentions.end[wanted]
+    types, texts = mentions.types[wanted].tolist(), parses.texts(first, end)
+    offsets = parses.starts[first].tolist(), parses.ends[end - 1].tolist()
+    contents = map("{} {} {} {}".format, *offsets, types, texts)
+    columns = mentions.pmids[wanted].tolist(), types, texts, parses.tags[mentions.heads[wanted]].tolist()
+    return dict(zip(wanted.tolist(), map(_Mention, *columns, contents), strict=True))

@@ -4,7 +4,6 @@ import numpy as np
 import pyarrow as pa
 
 from eti_core.connectives.crf import ABSENT, Crf
-from eti_core.connectives.likelihood import Examples, Settings, fit_crf
 from eti_core.senses.argument_features import argument_features
 from eti_core.senses.columns import Columns
 from eti_core.senses.scopes import Mask
@@ -12,13 +11,16 @@ from eti_core.senses.scopes import Mask
 # Neither, Arg1 and Arg2. Each has a second label for the first word of a run, which lets the CRF weigh
 # what lies at the edge of an argument.
 PARTS = 3
-SETTINGS = Settings(l2=2.0, tolerance=1e-3)
+L2, TOLERANCE = 2.0, 1e-3
 # A rarer feature gets no weight, which keeps the model small.
 MIN_COUNT = 7
 THRESHOLD = 0.5
 
 
 def fit_arguments(columns: Columns, points_back: Mask, arg1: Mask, arg2: Mask) -> Crf:
+    # Slow to import, and only training needs it.
+    from eti_core.connectives.likelihood import Examples, Settings, fit_crf
+
     scopes = columns.scopes
     parts = np.select([arg2, arg1], [2, 1], 0)
     before = scopes.step(scopes.cells, -1)
@@ -26,14 +28,14 @@ def fit_arguments(columns: Columns, points_back: Mask, arg1: Mask, arg2: Mask) -
     keys = argument_features(columns, points_back)
     codes = pa.array(keys.ravel()).dictionary_encode().indices.to_numpy().reshape(keys.shape)
     keys[np.bincount(codes.ravel())[codes] < MIN_COUNT] = ABSENT
-    return fit_crf([Examples(keys, labels, scopes.owners)], 2 * PARTS, SETTINGS)
+    return fit_crf([Examples(keys, labels, scopes.owners)], 2 * PARTS, Settings(L2, TOLERANCE))
 
 
 def mark_arguments(crf: Crf, columns: Columns, points_back: Mask) -> tuple[Mask, Mask]:
     """The cells of Arg1 and of Arg2. They share none with each other or with the connective."""
     scopes = columns.scopes
     marginals = crf.marginals(crf.scores(argument_features(columns, points_back)), scopes.bounds)
-    chances = marginals.reshape(-1, PARTS, 2).sum(axis=2)[:, 1:]
+    chances = marginals[:, 2::2] + marginals[:, 3::2]
     chances[scopes.in_connective] = 0
     chances[points_back[scopes.owners], 0] = 0
     # Corpora have too few connectives in several parts for the CRF to learn that these enclose Arg1.

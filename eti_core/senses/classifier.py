@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -11,7 +12,7 @@ from safetensors import safe_open
 from safetensors.numpy import save
 from scipy import sparse
 
-from eti_core.hashing import Hashes
+from eti_core.hashing import Hashes, KeyTable
 
 COST = 0.5
 
@@ -52,6 +53,9 @@ class Classifier:
 
     def predict(self, features: Hashes, allowed: NDArray[np.bool_] | bool = True) -> NDArray[np.str_]:
         """The best label of each example, among those that `allowed`, examples × labels, holds."""
-        rows = np.searchsorted(self.keys, features).clip(max=len(self.keys) - 1)
-        scores = (self.weights[rows] * (self.keys[rows] == features)[..., None]).sum(axis=0, dtype=float)
+        scores = self._table.look_up(features).sum(axis=0, dtype=float)
         return np.array(self.labels)[np.where(allowed, scores, -np.inf).argmax(axis=1)]
+
+    @cached_property
+    def _table(self) -> KeyTable:
+        return KeyTable(self.keys, self.weights.astype(np.float32))

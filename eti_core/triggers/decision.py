@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from scipy.optimize import isotonic_regression
 from scipy.special import expit
 
 from eti_core.parses import Indices, Parses
@@ -36,6 +35,8 @@ class Decision:
     @classmethod
     def calibrated(cls, threshold: float, scores: NDArray, right: NDArray[np.bool_]) -> Self:
         """From the held-out triggers that pass `threshold`, in bins of equal size."""
+        from scipy.optimize import isotonic_regression  # Slow to import, and only training needs it.
+
         bins = np.array_split(np.argsort(scores, kind="stable"), min(MAX_KNOTS, isqrt(len(scores))))
         shares = [(right[rows].sum() + 0.5) / (len(rows) + 1) for rows in bins]
         knots = [float(scores[rows].mean()) for rows in bins]
@@ -52,7 +53,7 @@ def above(
     threshold: float, parses: Parses, lexicon: Lexicon, candidates: Indices, scores: NDArray
 ) -> pa.Table:
     """The triggers whose best score passes `threshold`, with that `score`."""
-    found = scores.max(axis=1) > threshold
+    found = np.unique(np.flatnonzero(scores > threshold) // scores.shape[1])
     last = candidates[found]
     first = lexicon.first_tokens(parses, last)
     whole = ~np.isin(last, first[first < last])  # A prefix is no trigger beside the word that it joins.

@@ -1,6 +1,6 @@
 """A labelled corpus as the SVMs see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from eti_core.errors import EtiError
+from eti_core.hashed_features import BITS, as_matrix
 from eti_core.parses import Indices, Parses
 from eti_core.triggers.kernels import KERNELS, PAPER_KERNELS, Candidates, Vectors, worth_scoring
 from eti_core.triggers.lexicon import Lexicon
 from eti_core.triggers.mkl import Block
-from eti_core.triggers.model import column_index, known_columns
 from eti_core.triggers.usage import Usage
 
 TOO_SMALL = "the corpus is too small to train a trigger model: each type needs triggers in several documents"
@@ -64,7 +64,7 @@ class Examples:
             raise EtiError(TOO_SMALL)
 
         words = Candidates(parses, at, _triggers_elsewhere(parses, last), embeddings, elsewhere, word_vectors)
-        features = {name: KERNELS[name](words) for name in kernels}
+        features = _features(words, kernels)
         hashes = {
             name: np.flatnonzero(np.bincount(block.col) >= MIN_FEATURE_COUNT).astype(np.int32)
             for name, block in features.items()
@@ -79,7 +79,7 @@ class Examples:
     def with_entities(self, parses: Parses) -> Self:
         """The same words in the same columns, as they look beside the entities of `parses`."""
         words = replace(self.words, parses=parses)
-        features = {name: KERNELS[name](words) for name in self.blocks}
+        features = _features(words, self.blocks)
         return replace(self, words=words, blocks=_blocks(features, self.hashes))
 
     def rows(self, wanted: NDArray[np.bool_]) -> list[Block]:
@@ -91,11 +91,27 @@ def learnable(targets: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return targets.any(axis=0) & ~targets.all(axis=0)
 
 
+def _features(words: Candidates, kernels: Iterable[str]) -> dict[str, Any]:
+    features = {name: KERNELS[name](words) for name in kernels}
+    return {
+        name: as_matrix(of, len(words.at)) if isinstance(of, list) else of for name, of in features.items()
+    }
+
+
 def _blocks(features: Mapping[str, Any], hashes: Mapping[str, NDArray[np.int32]]) -> dict[str, Block]:
     return {
-        name: known_columns(block, column_index(hashes[name])).tocsr() if name in hashes else block
-        for name, block in features.items()
+        name: _known(block, hashes[name]) if name in hashes else block for name, block in features.items()
     }
+
+
+def _known(hashed: sparse.coo_array, hashes: NDArray[np.int32]) -> sparse.csr_array:
+    """Only the columns of these hashes."""
+    index = np.full(2**BITS, -1, np.int32)
+    index[hashes] = np.arange(len(hashes))
+    columns = index[hashed.col]
+    known = columns >= 0
+    cells = hashed.data[known], (hashed.row[known], columns[known])
+    return sparse.coo_array(cells, shape=(hashed.shape[0], len(hashes))).tocsr()
 
 
 def _one_word_triggers(

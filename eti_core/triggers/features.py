@@ -4,21 +4,20 @@ Index -1 stands for "no token". Each column of `Tokens` has a last cell for it, 
 look-ups can run off a sentence's end or a tree's root without a test.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
-from eti_core.hashing import Hashes, join, padded
-from eti_core.parses import Indices, Parses
-from eti_core.strings import Strings, stable_hash
+from eti_core.hashed_features import Feature, Group
+from eti_core.hashing import join, padded
+from eti_core.parses import Indices, Parses, ranges
+from eti_core.strings import Strings, stable_hashes
 from eti_core.triggers.shortest_path import toward_nearest
 
-BITS = 22
-# The tokens that have a feature, and its value for each.
-Feature = tuple[Indices, Hashes]
+GROUPS = 5
+MAX_LETTERS = 30
 
 
 class Tokens:
@@ -32,9 +31,11 @@ class Tokens:
         count = len(parses.words)
         first, end = parses.entity_tokens
         types = Strings.encode(parses.entities["type"].combine_chunks()).hashes
-        entity = np.full(count, -1)
-        for row in np.argsort(first - end, kind="stable").tolist():  # An inner entity hides the outer.
-            entity[first[row] : end[row]] = row
+        # An inner entity hides the outer.
+        by_length, highest = np.argsort(first - end, kind="stable"), np.full(count, -1)
+        ranks, covered = ranges(first[by_length], end[by_length])
+        np.maximum.at(highest, covered, ranks)
+        entity = np.append(by_length, -1)[highest]
 
         self.in_entity = entity >= 0
         self.type = np.append(padded(types)[entity], np.uint64(0))
@@ -54,45 +55,44 @@ class Tokens:
             np.append(np.where(self.in_entity, np.append(end, 0)[entity] - 1, own), -1)
         ]
 
-
-def context_features(tokens: Tokens, candidates: Indices) -> sparse.coo_array:
-    """A row for each candidate token, and 2**BITS columns. Each group has an equal share of a row's norm."""
-    groups = [hashed_cells(group(tokens, candidates), candidates, len(tokens.head)) for group in GROUPS]
-    values = [(len(GROUPS) * np.bincount(rows)[rows]).astype(np.float32) ** -0.5 for rows, _ in groups]
-    cells = np.concatenate(values), tuple(map(np.concatenate, zip(*groups, strict=True)))
-    return sparse.coo_array(cells, shape=(len(candidates), 2**BITS))
+    def rows_of(self, candidates: Indices) -> Indices:
+        """Each token's place among the candidates, or -1."""
+        rows = np.full(len(self.head), -1)
+        rows[candidates] = np.arange(len(candidates))
+        return rows
 
 
-def hashed_cells(
-    features: Iterable[Feature], candidates: Indices, tokens: int
-) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
-    """The row and the column of each feature that a candidate has."""
-    row_of = np.full(tokens, -1, np.int32)
-    row_of[candidates] = np.arange(len(candidates))
-    owners, hashes = (np.concatenate(parts) for parts in zip(*features, strict=True))
-    kept = row_of[owners] >= 0
-    return row_of[owners[kept]], (hashes[kept] >> np.uint64(64 - BITS)).astype(np.int32)
+def context_features(tokens: Tokens, at: Indices) -> list[Group]:
+    """A row for each candidate token. Each group has an equal share of a row's norm."""
+    words = tokens.parses.words.map(str.lower)[at]
+    return [
+        Group.with_norm(GROUPS, _word(tokens, at), len(at)),
+        Group.with_norm(GROUPS, [_letters(words.values)], len(words.values), shared=words.codes),
+        Group.with_norm(GROUPS, _window(tokens, at), len(at)),
+        Group.with_norm(GROUPS, _dependencies(tokens, at), len(at)),
+        Group.with_norm(GROUPS, _shortest_path(tokens, at), len(at)),
+    ]
 
 
 def _word(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     """The word itself."""
-    words = tokens.parses.words
-    yield at, join("word", words.map(str.lower).hashes[at])
-    yield at, join("lemma", tokens.own_lemma[at])
-    yield at, join("tag", tokens.tag[at])
-    yield at, join("lemma tag", tokens.own_lemma[at], tokens.tag[at])
-    yield at, join("entity", tokens.type[at])
+    words = tokens.parses.words[at]
+    yield join("word", tokens.parses.words.map(str.lower).hashes[at])
+    yield join("lemma", tokens.own_lemma[at])
+    yield join("tag", tokens.tag[at])
+    yield join("lemma tag", tokens.own_lemma[at], tokens.tag[at])
+    yield join("entity", tokens.type[at])
     flags = {
-        "capital": words.apply(lambda word: word != word.lower(), bool)[at],
-        "digit": words.apply(lambda word: any(map(str.isdigit, word)), bool)[at],
-        "symbol": words.apply(lambda word: not word.isalnum(), bool)[at],
+        "capital": words.apply(lambda word: word != word.lower(), bool),
+        "digit": words.apply(lambda word: not word.isalpha() and any(map(str.isdigit, word)), bool),
+        "symbol": ~words.apply(str.isalnum, bool),
         "first": tokens.left[at] < 0,
         "in an entity": tokens.in_entity[at],
         "in the dictionary": tokens.in_dictionary[at],
         "hyphenated with a dictionary word": _hyphenated_with_trigger(tokens, at),
     }
     for name, flag in flags.items():
-        yield at[flag], join(name, flag[flag])
+        yield np.flatnonzero(flag), join(name, flag[flag])
 
 
 def _hyphenated_with_trigger(tokens: Tokens, at: Indices) -> NDArray[np.bool_]:
@@ -103,19 +103,19 @@ def _hyphenated_with_trigger(tokens: Tokens, at: Indices) -> NDArray[np.bool_]:
     return left | right
 
 
-def _letters(tokens: Tokens, at: Indices) -> Iterator[Feature]:
-    """The word's character n-grams."""
-    words = tokens.parses.words
-    grams = [_character_grams(words.values[code]) for code in words.codes[at].tolist()]
-    hashes = np.concatenate([np.empty(0, np.uint64), *grams])
-    yield np.repeat(at, [len(of_word) for of_word in grams]), join("letters", hashes)
+def _letters(words: list[str]) -> Feature:
+    """The character n-grams of each word."""
+    grams = [_character_grams(word[:MAX_LETTERS]) for word in words]
+    counts = np.fromiter(map(len, grams), np.int64) // np.uint32().nbytes
+    return np.arange(len(words)).repeat(counts), join("letters", np.frombuffer(b"".join(grams), np.uint32))
 
 
 @lru_cache(maxsize=100_000)
-def _character_grams(word: str) -> Hashes:
-    marked = f"^{word.lower()[:30]}$"
+def _character_grams(word: str) -> bytes:
+    """Their hashes, as bytes, which are smaller than an array and quicker to join."""
+    marked = f"^{word}$"
     grams = [marked[start : start + n] for n in (2, 3, 4) for start in range(len(marked) - n + 1)]
-    return np.array([stable_hash(gram) for gram in grams], np.uint64)
+    return stable_hashes(grams).tobytes()
 
 
 def _window(tokens: Tokens, at: Indices) -> Iterator[Feature]:
@@ -127,65 +127,69 @@ def _window(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     tags = [tokens.tag[place] for place in window]
     for start in range(7):
         if start != 3:
-            yield at, join(f"bag {start < 3}", lemmas[start])
+            yield join(f"bag {start < 3}", lemmas[start])
         for stop in range(start + 1, min(start + 4, 7) + 1):
-            yield at, join(f"lemmas {start}", *lemmas[start:stop])
+            yield join(f"lemmas {start}", *lemmas[start:stop])
             if stop - start < 3:
-                yield at, join(f"tags {start}", *tags[start:stop])
+                yield join(f"tags {start}", *tags[start:stop])
 
 
 def _dependencies(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     """Chains of one and two dependencies from the word, both up the tree and down it."""
     lemma, tag, label, head = tokens.lemma, tokens.tag, tokens.dependency, tokens.head
-    low = np.flatnonzero((head[:-1] >= 0) & ~tokens.parses.dependencies.isin("punct"))
-    high = head[low]
-    yield at, join("label", label[at])
-    for way, word, other in (("up", low, high), ("down", high, low)):
-        yield word, join(f"{way} label", label[low])
-        yield word, join(f"{way} label tag", label[low], tag[other])
-        yield word, join(f"{way} label lemma", label[low], lemma[other])
-        yield word, join(f"{way} own label", lemma[word], label[low])
-        yield word, join(f"{way} own label lemma", lemma[word], label[low], lemma[other])
-    low = low[head[high] >= 0]
-    middle = head[low]
-    high = head[middle]
-    for way, word, other in (("up 2", low, high), ("down 2", high, low)):
-        yield word, join(f"{way} labels", label[low], label[middle])
-        yield word, join(f"{way} tags", tag[word], tag[middle], tag[other])
-        yield word, join(f"{way} labels lemma", label[low], label[middle], lemma[other])
-        yield word, join(f"{way} lemmas", lemma[middle], lemma[other])
-        yield word, join(f"{way} own lemmas", lemma[word], lemma[middle], lemma[other])
+    rows = tokens.rows_of(at)
+    dependents = np.flatnonzero((head[:-1] >= 0) & ~tokens.parses.dependencies.isin("punct"))
+    yield join("label", label[at])
+    for way, word, other in (("up", dependents, head[dependents]), ("down", head[dependents], dependents)):
+        wanted = np.flatnonzero(rows[word] >= 0)
+        word, other, link = word[wanted], other[wanted], label[dependents[wanted]]
+        row = rows[word]
+        yield row, join(f"{way} label", link)
+        yield row, join(f"{way} label tag", link, tag[other])
+        yield row, join(f"{way} label lemma", link, lemma[other])
+        yield row, join(f"{way} own label", lemma[word], link)
+        yield row, join(f"{way} own label lemma", lemma[word], link, lemma[other])
+    dependents = dependents[head[head[dependents]] >= 0]
+    above = head[head[dependents]]
+    for way, word, other in (("up 2", dependents, above), ("down 2", above, dependents)):
+        wanted = np.flatnonzero(rows[word] >= 0)
+        word, other, low = word[wanted], other[wanted], dependents[wanted]
+        row, middle = rows[word], head[low]
+        yield row, join(f"{way} labels", label[low], label[middle])
+        yield row, join(f"{way} tags", tag[word], tag[middle], tag[other])
+        yield row, join(f"{way} labels lemma", label[low], label[middle], lemma[other])
+        yield row, join(f"{way} lemmas", lemma[middle], lemma[other])
+        yield row, join(f"{way} own lemmas", lemma[word], lemma[middle], lemma[other])
 
 
 def _shortest_path(tokens: Tokens, at: Indices) -> Iterator[Feature]:
     """The path to the nearest entity: its length, its walks and its n-grams."""
     following, lengths = toward_nearest(tokens.head[:-1], tokens.in_entity)
-    yield at, join("path length", lengths[at])
-    yield at, join("own path length", tokens.lemma[at], np.minimum(lengths[at], 3))
+    yield join("path length", lengths[at])
+    yield join("own path length", tokens.lemma[at], np.minimum(lengths[at], 3))
 
     upwards = following == tokens.head[:-1]
     edge = join("edge", upwards, np.where(upwards, tokens.dependency[:-1], tokens.dependency[following]))
     vertex = join("vertex", tokens.lemma, tokens.tag)
-    at = at[lengths[at] > 0]
-    path, whole = [at], join("path", edge[at])
-    while len(at):
+    rows = np.flatnonzero(lengths[at] > 0)
+    path, whole = [at[rows]], join("path", edge[at[rows]])
+    while len(rows):
         path.append(following[path[-1]])
-        yield at, join("vertex walk", vertex[path[-2]], edge[path[-2]], vertex[path[-1]])
+        vertices, edges = [vertex[place] for place in path[-4:]], [edge[place] for place in path[-5:-1]]
+        yield rows, join("vertex walk", vertices[-2], edges[-1], vertices[-1])
         if len(path) > 2:
-            yield at, join("edge walk", edge[path[-3]], vertex[path[-2]], edge[path[-2]])
-        for n in range(2, min(len(path), 4) + 1):
-            yield at, join("vertices", *(vertex[place] for place in path[-n:]))
+            yield rows, join("edge walk", edges[-2], vertices[-2], edges[-1])
+        for n in range(2, len(vertices) + 1):
+            yield rows, join("vertices", *vertices[-n:])
             if n < len(path):
-                yield at, join("edges", *(edge[place] for place in path[-n - 1 : -1]))
+                yield rows, join("edges", *edges[-n:])
 
-        done = tokens.in_entity[path[-1]]
+        arrived = tokens.in_entity[path[-1]]
+        done, going = np.flatnonzero(arrived), np.flatnonzero(~arrived)
         goal = tokens.type[path[-1][done]]
-        yield at[done], join("nearest type", goal)
-        yield at[done], join("own nearest type", tokens.lemma[at[done]], goal)
-        yield at[done], whole[done]
-        yield at[done], join("path type", whole[done], goal)
-        at, path = at[~done], [place[~done] for place in path]
-        whole = join("path", whole[~done], edge[path[-1]])
-
-
-GROUPS = (_word, _letters, _window, _dependencies, _shortest_path)
+        yield rows[done], join("nearest type", goal)
+        yield rows[done], join("own nearest type", tokens.lemma[path[0][done]], goal)
+        yield rows[done], whole[done]
+        yield rows[done], join("path type", whole[done], goal)
+        rows, path = rows[going], [place[going] for place in path]
+        whole = join("path", whole[going], edge[path[-1]])

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from eti_core.hashed_features import Group
 from eti_core.parses import Indices, Parses
 from eti_core.strings import Strings
 from eti_core.triggers.arguments import argument_features
 from eti_core.triggers.features import Tokens, context_features
 from eti_core.triggers.surroundings import Surroundings
-from eti_core.triggers.usage import Floats
+from eti_core.triggers.usage import Floats, Uses
 
 PAPER_KERNELS = ("context", "embedding")
 # A word is passed over if the corpus has it this often, and never as a trigger. Most words are.
@@ -37,7 +38,7 @@ class Candidates:
     in_dictionary: NDArray[np.bool_]
     embeddings: Vectors
     # The paper's kernels need neither of these.
-    usage: Floats | None = None
+    usage: Uses | None = None
     word_vectors: Vectors | None = None
 
     @cached_property
@@ -50,30 +51,37 @@ class Candidates:
         return Surroundings(self.tokens, self.usage)
 
 
-def worth_scoring(tokens: Indices, usage: Floats) -> Indices:
-    return tokens[(usage[tokens, 0] < NEVER_A_TRIGGER) | usage[tokens, 1:].any(axis=1)]
+def worth_scoring(tokens: Indices, usage: Uses) -> Indices:
+    return tokens[(usage.total[tokens] < NEVER_A_TRIGGER) | (usage.as_trigger[tokens] > 0)]
 
 
 def _embedding(words: Candidates) -> Floats:
-    return _unit(words.embeddings.lookup(words.parses.words)[words.at])
+    written = words.parses.words
+    return unit(words.embeddings.lookup(written.distinct))[written.codes[words.at]]
 
 
 def _linked_vectors(words: Candidates) -> Floats:
     """The parser's vector of the word, the mean direction of its dependents', and that of its governors'."""
     assert words.word_vectors
-    vectors = _unit(words.word_vectors.lookup(words.parses.words))
+    written, rows = words.parses.words, words.tokens.rows_of(words.at)
+    vectors = unit(words.word_vectors.lookup(written.distinct))
     high, low, _ = words.surroundings.links
-    links = sparse.coo_array((np.ones(len(high), np.float32), (high, low)), shape=(len(vectors),) * 2)
-    linked = (way.tocsr()[words.at] @ vectors[:, :LINKED_DIMENSIONS] for way in (links, links.T))
-    return np.hstack([vectors[words.at], *map(_unit, linked)])
+
+    def direction(word: Indices, other: Indices) -> Floats:
+        wanted = np.flatnonzero(rows[word] >= 0)
+        cells = np.ones(len(wanted), np.float32), (rows[word[wanted]], written.codes[other[wanted]])
+        links = sparse.coo_array(cells, shape=(len(words.at), len(vectors)))
+        return unit(links @ vectors[:, :LINKED_DIMENSIONS])
+
+    return np.hstack([vectors[written.codes[words.at]], direction(high, low), direction(low, high)])
 
 
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-9)
+def unit(vectors: Floats) -> Floats:
+    return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-9)[:, None]
 
 
-# A sparse map has a column for every hash. Stored models name their kernels, so none may ever change.
-KERNELS: dict[str, Callable[[Candidates], sparse.coo_array | Floats]] = {
+# Each gives hashed features or a matrix. Stored models name their kernels, so none may ever change.
+KERNELS: dict[str, Callable[[Candidates], list[Group] | Floats]] = {
     "context": lambda words: context_features(words.tokens, words.at),
     "embedding": _embedding,
     "arguments": lambda words: argument_features(words.surroundings, words.at),

@@ -1,6 +1,7 @@
 """The trained trigger model: one linear scorer over the features of all kernels."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
@@ -8,15 +9,13 @@ from typing import Self
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
-from scipy import sparse
 
 from eti_core.bundle import FEATURE_VERSIONS, Bundle
 from eti_core.embeddings.vectors import Embeddings
+from eti_core.hashed_features import Table
 from eti_core.parses import Parses
 from eti_core.parsing.entity_tagger import EntityTagger
 from eti_core.triggers.decision import Decision
-from eti_core.triggers.features import BITS
 from eti_core.triggers.kernels import KERNELS, Candidates, Vectors, worth_scoring
 from eti_core.triggers.lexicon import Lexicon
 from eti_core.triggers.usage import Floats, Usage
@@ -65,7 +64,7 @@ class TriggerModel:
             "kernel_weights": self.kernel_weights,
         }
         (folder / "model.json").write_text(json.dumps(stored))
-        usage = {f"usage.{name}": array for name, array in vars(self.usage).items()}
+        usage = {f"usage.{name}": getattr(self.usage, name) for name in ("keys", "counts")}
         np.savez_compressed(folder / "weights.npz", **self.weights, **usage)
 
     def predict(self, parses: Parses) -> pa.Table:
@@ -76,38 +75,23 @@ class TriggerModel:
             usage = self.usage.of(parses)
             at = worth_scoring(at, usage)
         words = Candidates(parses, at, in_dictionary, self.vectors, usage, self.word_vectors)
-        scores = sum(self._scores(name, words) for name in self.kernel_weights) + self.weights["bias"]
-        return self.decision.triggers(parses, self.lexicon, words.at, scores)
+        scores = np.tile(self.weights["bias"], (len(at), 1))
+        for kernel in self.kernel_weights:
+            for part in self._scores(kernel, words):
+                scores += part
+        return self.decision.triggers(parses, self.lexicon, at, scores)
 
-    def _scores(self, kernel: str, words: Candidates) -> Floats:
+    def _scores(self, kernel: str, words: Candidates) -> Iterable[Floats]:
         features = KERNELS[kernel](words)
-        if sparse.issparse(features):
-            features = known_columns(features, self._columns[kernel])
-        return features @ self._matrices[kernel]
+        if isinstance(features, list):
+            return map(self._tables[kernel].product, features)
+        return [features @ self.weights[kernel]]
 
     @cached_property
-    def _columns(self) -> dict[str, NDArray[np.int32]]:
-        hashes = {name: self.weights.get(f"{name}.features") for name in self.kernel_weights}
-        return {name: column_index(features) for name, features in hashes.items() if features is not None}
-
-    @cached_property
-    def _matrices(self) -> dict[str, Floats]:
-        return {name: self.weights[name].astype(np.float32) for name in self.kernel_weights}
+    def _tables(self) -> dict[str, Table]:
+        hashed = [name for name in self.kernel_weights if f"{name}.features" in self.weights]
+        return {name: Table(self.weights[f"{name}.features"], self.weights[name]) for name in hashed}
 
 
 def parser_vectors(bundle: Bundle) -> Vectors:
     return EntityTagger.load(bundle.folder("parser", FEATURE_VERSIONS["parser"]))
-
-
-def column_index(features: NDArray[np.int32]) -> NDArray[np.int32]:
-    """For every possible hash, its place in `features`, or -1."""
-    index = np.full(2**BITS, -1, np.int32)
-    index[features] = np.arange(len(features))
-    return index
-
-
-def known_columns(hashed: sparse.coo_array, index: NDArray[np.int32]) -> sparse.coo_array:
-    columns = index[hashed.col]
-    known = columns >= 0
-    shape = hashed.shape[0], int(index.max()) + 1
-    return sparse.coo_array((hashed.data[known], (hashed.row[known], columns[known])), shape=shape)

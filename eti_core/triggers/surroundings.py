@@ -3,13 +3,12 @@
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from eti_core.hashing import Hashes, join
 from eti_core.parses import Indices
 from eti_core.triggers.features import Tokens
-from eti_core.triggers.usage import Floats
+from eti_core.triggers.usage import Uses
 
 # A word is taken for a trigger by its neighbours if it is one this often, and is sought out if this often.
 POSSIBLE, LIKELY = 0.3, 0.5
@@ -19,10 +18,10 @@ MAX_CONJUNCTS = 4
 class Surroundings:
     """Columns have a last cell for index -1, as those of `Tokens` have."""
 
-    def __init__(self, tokens: Tokens, usage: Floats) -> None:
+    def __init__(self, tokens: Tokens, usage: Uses) -> None:
         self.tokens, self.usage = tokens, usage
-        self.rate = np.append(usage[:, 1:].sum(axis=1) / (usage.sum(axis=1) + 1), np.float32(0))
-        self.usual_type = np.where(self.rate > 0.1, np.append(usage[:, 1:].argmax(axis=1) + 1, 0), 0)
+        self.rate = np.append(usage.as_trigger / (usage.total + 1), np.float32(0))
+        self.usual_type = np.where(self.rate > 0.1, np.append(usage.usual_label, 0), 0)
         is_entity, is_trigger = tokens.type > 0, self.rate > POSSIBLE
         # An entity's type, a trigger's usual type, or any other word's tag.
         self.kind = np.select(
@@ -59,17 +58,11 @@ class Surroundings:
             np.concatenate([label, join("shared", label[shared]), join("conjunct", np.zeros(len(later)))]),
         )
 
-    @cached_property
-    def nearest(self) -> list[tuple[Indices, Indices]]:
-        """The nearest entity and likely trigger on each side within the sentence, and how far it is, or 0."""
-        own = np.arange(len(self.usage))
-        sought = self.tokens.in_entity, self.rate[:-1] > LIKELY
-        found = (side for flags in sought for side in self._on_each_side(flags))
-        return [(other, np.where(other < 0, 0, abs(other - own))) for other in found]
-
-    def _on_each_side(self, flags: NDArray[np.bool_]) -> list[Indices]:
-        own, marked = np.arange(len(flags)), np.flatnonzero(flags)
-        places = np.searchsorted(marked, own, "left") - 1, np.searchsorted(marked, own, "right")
-        rows = np.append(self.tokens.parses.sentence_rows, -1)
-        sides = (np.append(marked, -1)[place] for place in places)
-        return [np.where(rows[side] == rows[:-1], side, -1) for side in sides]
+    def nearest(self, at: Indices) -> list[Indices]:
+        """The nearest entity and likely trigger on each side of these tokens within the sentence, or -1."""
+        rows, found = np.append(self.tokens.parses.sentence_rows, -1), []
+        for sought in self.tokens.in_entity, self.rate[:-1] > LIKELY:
+            marked, so_far = np.append(np.flatnonzero(sought), -1), sought.cumsum()[at]
+            for side in marked[so_far - sought[at] - 1], marked[so_far]:
+                found.append(np.where(rows[side] == rows[at], side, -1))
+        return found

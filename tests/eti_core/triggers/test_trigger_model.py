@@ -4,6 +4,7 @@ import pytest
 from eti_core.bundle import Bundle
 from eti_core.corpora.standoff import Mention, mention_table
 from eti_core.documents import Document
+from eti_core.hashed_features import as_matrix
 from eti_core.triggers.features import Tokens, context_features
 from eti_core.triggers.model import TriggerModel
 
@@ -15,7 +16,8 @@ def model():
 
 def features_of_last_document(parses):
     tokens = np.flatnonzero(parses.pmids == parses.pmids[-1])
-    return context_features(Tokens(parses, np.zeros(len(parses.words), bool)), tokens).tocsr()
+    groups = context_features(Tokens(parses, np.zeros(len(parses.words), bool)), tokens)
+    return as_matrix(groups, len(tokens)).tocsr()
 
 
 def test_triggers_are_found_within_and_across_hyphens(shipped_parser, model):

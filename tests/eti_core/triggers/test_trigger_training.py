@@ -11,7 +11,7 @@ from eti_core.triggers.features import Tokens
 from eti_core.triggers.model import TriggerModel
 from eti_core.triggers.surroundings import Surroundings
 from eti_core.triggers.training import PAPER, held_out_triggers, train_triggers
-from eti_core.triggers.usage import Usage
+from eti_core.triggers.usage import Usage, Uses
 
 
 def parse(parser, *texts):
@@ -23,16 +23,20 @@ def test_usage_elsewhere_leaves_out_a_words_own_document(shipped_parser):
     labels = np.array([0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0])
     usage = Usage.count(parses, labels, types=1)
     # A word counts once for its lemma, and a half for its stem.
-    assert usage.of(parses)[[1, 10]].tolist() == [[1.5, 3], [0, 1.5]]
-    assert usage.elsewhere(parses, labels)[[1, 7, 10]].tolist() == [[1.5, 0], [0, 3], [0, 0]]
-    assert not usage.of(parse(shipped_parser, "Zebrafish")).any()
+    assert np.transpose(usage.of(parses))[[1, 10]].tolist() == [[4.5, 3, 1], [1.5, 1.5, 1]]
+    assert np.transpose(usage.elsewhere(parses, labels))[[1, 7, 10], :2].tolist() == [
+        [1.5, 0],
+        [3, 3],
+        [0, 0],
+    ]
+    assert not usage.of(parse(shipped_parser, "Zebrafish")).total.any()
 
 
 def test_links_pass_over_prepositions_and_reach_every_conjunct(shipped_parser):
     parses = parse(shipped_parser, "We measured the expression of actin and myosin.")
     words = parses.words.tolist()
     high, low, labels = Surroundings(
-        Tokens(parses, np.zeros(len(words), bool)), np.zeros((len(words), 2))
+        Tokens(parses, np.zeros(len(words), bool)), Uses.of(np.zeros((len(words), 2)))
     ).links
     links = {(words[h], words[d]): label for h, d, label in zip(high, low, labels, strict=True)}
     assert links["expression", "actin"] == links["expression", "myosin"] != links["measured", "expression"]
