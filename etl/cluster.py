@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import pyarrow as pa
 
 from eti_core.errors import EtiError
-from etl.errors import TryLater, java_cause, one_line, storage_errors
+from etl.errors import MUST_BE_SHARED, TryLater, java_cause, one_line, storage_errors
 from etl.progress import progress_bar
 from etl.tasks import R, T
 
@@ -64,6 +64,7 @@ def _run_tasks(
         for number in batch["id"].to_pylist():
             with task_errors():
                 result = function(tasks[number])
+            pa.default_memory_pool().release_unused()  # The next task may need it for Python or NumPy.
             done.add(1)
             yield pa.record_batch({"result": [pickle.dumps(result)]})
 
@@ -77,7 +78,8 @@ def task_errors() -> Iterator[None]:
     except EtiError as error:
         # Spark must see a failure to retry the task, and hands the driver nothing but text.
         mark = PASSING_ERROR if isinstance(error, TryLater) else USER_ERROR
-        raise RuntimeError(mark + one_line(error)) from None
+        hint = f". {MUST_BE_SHARED}" if isinstance(error.__cause__, FileNotFoundError) else ""
+        raise RuntimeError(mark + one_line(error) + hint) from None
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from eti_core.errors import EtiError
 
 S3_IS_DOWN = re.compile(r"AWS Error (NETWORK_CONNECTION|SERVICE_UNAVAILABLE|SLOW_DOWN|INTERNAL_FAILURE)")
 """pyarrow tells one failure of S3 from another only in words."""
+MUST_BE_SHARED = "On a cluster, the warehouse must be on S3 or on a file system that all machines share."
 
 
 class TryLater(EtiError):

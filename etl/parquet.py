@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from math import ceil
 
 import numpy as np
 import pyarrow as pa
@@ -59,9 +60,22 @@ def only(rows: pa.Table, wanted: Pmids | range) -> pa.Table:
     return rows if mask.all() else rows.filter(mask)
 
 
+def without(rows: Rows, dropped: Pmids) -> Iterator[pa.Table]:
+    for table in rows:
+        mask = np.isin(pmids_of(table), dropped)
+        yield table.filter(~mask) if mask.any() else table
+
+
 def gather(rows: Rows, schema: pa.Schema) -> pa.Table:
     """A whole stream as one table."""
     return pa.concat_tables(list(rows) or [schema.empty_table()])
+
+
+def stretch_ends(pmids: Pmids, sizes: NDArray[np.integer], limit: int) -> list[int]:
+    """Cut sorted rows between citations into even stretches, of at most `limit` and one citation more."""
+    total = max(int(sizes.sum()), 1)
+    stretches = (np.cumsum(sizes, dtype=np.int64) - sizes) // ceil(total / ceil(total / limit))
+    return np.unique(pmids[np.diff(stretches, append=-1) != 0] + 1).tolist()
 
 
 class Cursor:

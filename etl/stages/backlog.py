@@ -1,20 +1,21 @@
 """The citations that a model has yet to work on, and their division into tasks by size of text."""
 
-from collections.abc import Callable, Collection, Mapping
+from bisect import bisect_right
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import accumulate
 from math import ceil
 
 import numpy as np
 import pyarrow as pa
 
-from etl.parquet import Pmids, pmids_of
 from etl.warehouse.ledger import Mask
 from etl.warehouse.manifest import Manifest
 
 MOST_CHARS_PER_TASK = 4_000_000
-"""About a minute of parsing, which is all that a lost executor takes with it."""
-FEWEST_CHARS_PER_TASK = 50_000
-TASKS_PER_CORE = 4
+"""Under a minute of parsing, which is all that a lost executor takes with it."""
+FEWEST_CHARS_PER_TASK = 200_000
+"""Less would not be worth what Spark spends on a task, and a model on a batch."""
 
 Selection = Callable[[pa.Table], Mask]
 """Picks entries from a ledger, and so from its tallies too."""
@@ -44,23 +45,31 @@ class Slice:
     start: int
     end: int
 
-    def pmids(self, ledger: pa.Table, select: Selection) -> Pmids:
-        selected = select(ledger)
-        sizes = ledger["text_size"].to_numpy()[selected].astype(np.int64)
+    def entries(self, ledger: pa.Table, select: Selection) -> pa.Table:
+        """Their `pmid` and `text_size`."""
+        selected = ledger.select(["pmid", "text_size"]).filter(select(ledger))
+        sizes = selected["text_size"].to_numpy().astype(np.int64)
         starts = np.cumsum(sizes) - sizes
-        return pmids_of(ledger)[selected][(self.start <= starts) & (starts < self.end)]
+        return selected.filter((self.start <= starts) & (starts < self.end))
 
 
 def share_text(sizes: Mapping[int, int], cores: int) -> list[list[Slice]]:
-    """Give every task as much text as the next, however the text lies in blocks."""
-    total = sum(sizes.values())
-    enough = cores * ceil(total / MOST_CHARS_PER_TASK / cores)
-    count = max(enough, TASKS_PER_CORE * cores)
-    share = max(ceil(total / count), FEWEST_CHARS_PER_TASK)
-    tasks: list[list[Slice]] = [[] for _ in range(ceil(total / share))]
+    """Cut the text into tasks, however it lies in blocks."""
+    edges = [0, *accumulate(_shares(sum(sizes.values()), cores))]
+    tasks: list[list[Slice]] = [[] for _ in edges[1:]]
     origin = 0
     for block, size in sorted(sizes.items()):
-        for task in range(origin // share, (origin + size - 1) // share + 1):
-            tasks[task].append(Slice(block, task * share - origin, (task + 1) * share - origin))
+        for task in range(bisect_right(edges, origin) - 1, bisect_right(edges, origin + size - 1)):
+            tasks[task].append(Slice(block, edges[task] - origin, edges[task + 1] - origin))
         origin += size
     return tasks
+
+
+def _shares(left: int, cores: int) -> Iterator[int]:
+    """Each round of tasks takes half of what is left, so at the end no core waits long for another."""
+    while left > 2 * cores * FEWEST_CHARS_PER_TASK:
+        share = min(left // (2 * cores), MOST_CHARS_PER_TASK)
+        yield from [share] * cores
+        left -= share * cores
+    count = min(cores, ceil(left / FEWEST_CHARS_PER_TASK))
+    yield from ((left + number) // count for number in range(count))

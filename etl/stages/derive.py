@@ -21,7 +21,8 @@ from etl.warehouse.ledger import NOTHING, OUTDATED, Layer, Mask, restamp
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.transaction import Transaction
 
-CITATIONS_PER_BATCH = 256
+CHARS_PER_BATCH = 500_000
+"""Bounds the memory that a model works in, which a number of citations would not."""
 ROW_GROUP_BYTES = 4 << 20
 
 
@@ -36,6 +37,8 @@ class Stage:
     reads: tuple[Table, ...]
     compute: Callable[..., Mapping[str, pa.Table]]
     """From the warehouse and a batch of each table that it reads, to rows by table."""
+    columns: tuple[str, ...] | None = None
+    """Those that it reads, if not all."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ def _compute(warehouse: Warehouse, stage: Stage, ready: Selection, slices: Seque
         for table in stage.layer.tables:
             writer = parquet.Writer(warehouse.storage, f"{folder}/{table.name}", ROW_GROUP_BYTES)
             writers[table] = stack.enter_context(writer)
-        for batch in _batches(warehouse, stage.reads, ready, slices):
+        for batch in _batches(warehouse, stage, ready, slices):
             made = dict(stage.compute(warehouse, *batch))
             for table, writer in writers.items():
                 if table.name in made:
@@ -93,19 +96,18 @@ def _compute(warehouse: Warehouse, stage: Stage, ready: Selection, slices: Seque
 
 
 def _batches(
-    warehouse: Warehouse, tables: Sequence[Table], ready: Selection, slices: Sequence[Slice]
+    warehouse: Warehouse, stage: Stage, ready: Selection, slices: Sequence[Slice]
 ) -> Iterator[list[pa.Table]]:
     """Whole citations, in full batches even if each block has only a few."""
-    wanted = {part.block: part.pmids(warehouse.ledger(part.block), ready) for part in slices}
+    wanted = {part.block: part.entries(warehouse.ledger(part.block), ready) for part in slices}
 
     def rows_of(table: Table) -> Iterator[pa.Table]:
-        for block, pmids in wanted.items():
-            yield from warehouse.scan(table, block, pmids)
+        for block, entries in wanted.items():
+            yield from warehouse.scan(table, block, parquet.pmids_of(entries), stage.columns)
 
-    cursors = {table: parquet.Cursor(rows_of(table)) for table in tables}
-    pmids = np.concatenate(list(wanted.values()))
-    for start in range(0, len(pmids), CITATIONS_PER_BATCH):
-        end = pmids[start : start + CITATIONS_PER_BATCH][-1] + 1
+    cursors = {table: parquet.Cursor(rows_of(table)) for table in stage.reads}
+    texts = pa.concat_tables(wanted.values())
+    for end in parquet.stretch_ends(parquet.pmids_of(texts), texts["text_size"].to_numpy(), CHARS_PER_BATCH):
         yield [parquet.gather(cursor.until(end), table.schema) for table, cursor in cursors.items()]
 
 

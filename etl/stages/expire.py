@@ -17,7 +17,7 @@ from etl.warehouse.manifest import Manifest
 from etl.warehouse.ranks import NlmFile
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.transaction import Transaction
-from etl.warehouse.versions import RECORDS, records_table
+from etl.warehouse.versions import records_table
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,11 @@ def _unseen(ledger: pa.Table, year: int, rejected: parquet.Pmids) -> pa.Table:
     return live.filter(is_older & ~np.isin(parquet.pmids_of(live), rejected))
 
 
-def _deletions(vanished: Vanished, warehouse: Warehouse, blocks: Sequence[int]) -> pa.Table:
+def _deletions(vanished: Vanished, warehouse: Warehouse, blocks: Sequence[int]) -> parquet.Rows:
     def in_block(block: int) -> pa.Table:
         keys = _unseen(warehouse.ledger(block), vanished.year, vanished.rejected).select(Deletion._fields)
         return records_table(
             [Deletion(**key) for key in keys.to_pylist()], "", NlmFile(vanished.year, 0).rank
         )
 
-    return parquet.gather(map(in_block, blocks), RECORDS)
+    return map(in_block, blocks)

@@ -6,26 +6,24 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 
-import numpy as np
 import pyarrow as pa
 
 from eti_core.errors import EtiError
 from etl import parquet
 from etl.inputs import Source
-from etl.schemas import CHANGES, DOCUMENTS, REJECTS, SENTENCES
-from etl.stages.read import Delivery, Reading, read_input
-from etl.stages.relabel import relabel
+from etl.schemas import CHANGES, REJECTS
+from etl.stages.intake import Intake
+from etl.stages.read import Delivery, Reading, read_input, staged_records
 from etl.tasks import Cluster, share_blocks
 from etl.warehouse import block_sizes, layout
-from etl.warehouse.edits import BlockEdit, BlockEditor
+from etl.warehouse.edits import BlockEdit
 from etl.warehouse.manifest import Input
 from etl.warehouse.ranks import NlmFile, rank_of
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.transaction import Transaction
-from etl.warehouse.versions import RECORDS, apply_records
 
-FindRecords = Callable[[Warehouse, Sequence[int]], pa.Table]
-"""Gives a task the records for its blocks."""
+FindRecords = Callable[[Warehouse, Sequence[int]], parquet.Rows]
+"""Gives a task the records for its blocks, in order of PMID. Those of one citation come in one table."""
 
 
 def ingest(cluster: Cluster, transaction: Transaction, sources: Sequence[Source]) -> EtiError | None:
@@ -49,7 +47,7 @@ def ingest(cluster: Cluster, transaction: Transaction, sources: Sequence[Source]
             manifest.block_size, arriving = block_sizes.choose(arriving)
         block_sizes.check_room(manifest, arriving)
         files = [reading.records.path for reading in readings if reading.records]
-        apply(cluster, transaction, arriving, partial(_staged_records, files))
+        apply(cluster, transaction, arriving, partial(staged_records, files))
     return problem
 
 
@@ -97,13 +95,6 @@ def _enter(transaction: Transaction, applied: Input, reading: Reading) -> None:
     transaction.counts.update(inputs=1, records=reading.spread.total() + rejected, rejected=rejected)
 
 
-def _staged_records(files: Sequence[str], warehouse: Warehouse, blocks: Sequence[int]) -> pa.Table:
-    pmids = warehouse.manifest.pmids(blocks[0], blocks[-1])
-    return parquet.gather(
-        (rows for f in files for rows in parquet.scan(warehouse.storage, f, pmids)), RECORDS
-    )
-
-
 @dataclass(frozen=True)
 class Applied:
     edits: list[BlockEdit]
@@ -130,32 +121,17 @@ def apply(cluster: Cluster, transaction: Transaction, arriving: Mapping[int, int
 def _apply_to_blocks(
     warehouse: Warehouse, find: FindRecords, run_id: int, now: datetime, blocks: Sequence[int]
 ) -> Applied:
-    folder, records = layout.new_staging_folder(), find(warehouse, blocks)
+    manifest, folder = warehouse.manifest, layout.new_staging_folder()
+    records = parquet.Cursor(find(warehouse, blocks))
     edits: list[BlockEdit] = []
     changes: dict[int, str] = {}
     for block in blocks:
-        outcome = apply_records(
-            warehouse.ledger(block),
-            parquet.only(records, warehouse.manifest.pmids(block)),
-            partial(_stored_documents, warehouse, block),
-            warehouse.manifest.revision,
-        )
-        editor = BlockEditor(warehouse, block, folder)
-        editor.replace(DOCUMENTS, np.array(list(outcome.changes), np.int64), [outcome.documents])
-        if len(pmids := outcome.relabelled):
-            sentences = relabel(
-                warehouse.scan(SENTENCES, block, pmids), parquet.only(outcome.documents, pmids)
-            )
-            editor.replace(SENTENCES, pmids, sentences)
-        edits.append(editor.finish(outcome.ledger))
-        changes |= outcome.changes
-    stamps = ([value] * len(changes) for value in (run_id, now, warehouse.manifest.revision))
+        intake = Intake(warehouse, block)
+        edits.append(intake.apply(records.until(manifest.pmids(block).stop), folder))
+        changes |= intake.changes
+    stamps = ([value] * len(changes) for value in (run_id, now, manifest.revision))
     columns = [list(changes), list(changes.values()), *stamps]
     written = parquet.write(
         warehouse.storage, f"{folder}/changes.parquet", [pa.table(columns, CHANGES.schema)]
     )
     return Applied(edits, written, Counter(changes.values()))
-
-
-def _stored_documents(warehouse: Warehouse, block: int, pmids: parquet.Pmids) -> pa.Table:
-    return parquet.gather(warehouse.scan(DOCUMENTS, block, pmids), DOCUMENTS.schema)

@@ -1,5 +1,9 @@
 """Parse: `documents` in, `sentences` and `entities` out."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any
 
 import pyarrow as pa
@@ -11,13 +15,21 @@ from etl.warehouse.ledger import PARSES
 from etl.warehouse.models import load_once
 from etl.warehouse.snapshot import Warehouse
 
+COLUMNS = ("pmid", "title", "abstract", "sections")
+TORCH_PLUGINS = ("spacy_transformers", "spacy_curated_transformers")
+
 
 def parse(warehouse: Warehouse, documents: pa.Table) -> dict[str, pa.Table]:
-    from eti_core.parsing.parser import Parser  # Slow to import, and the driver never needs it.
+    with _without_torch():
+        from eti_core.parsing.parser import Parser  # Slow to import, and the driver never needs it.
 
-    rows = documents.select(["pmid", "title", "abstract", "sections"]).to_pylist()
-    parses = load_once(warehouse, Parser.load).parse([as_document(**row) for row in rows])
+        parser = load_once(warehouse, Parser.load)
+    parses = parser.parse(as_documents(documents))
     return {SENTENCES.name: parses.sentences, ENTITIES.name: parses.entities}
+
+
+def as_documents(documents: pa.Table) -> list[Document]:
+    return [as_document(**row) for row in documents.select(COLUMNS).to_pylist()]
 
 
 def as_document(pmid: int, title: str, abstract: str, sections: list[dict[str, Any]]) -> Document:
@@ -25,4 +37,17 @@ def as_document(pmid: int, title: str, abstract: str, sections: list[dict[str, A
     return Document(pmid, f"{title}\n{abstract}", (*title_section, *(Section(**s) for s in sections)))
 
 
-PARSE = Stage("parse", "Parsing", "parsed", PARSES, (DOCUMENTS,), parse)
+@contextmanager
+def _without_torch() -> Iterator[None]:
+    """spaCy imports torch wherever it is installed, which costs each worker seconds and hundreds of MB."""
+    if "torch" in sys.modules or "spacy" in sys.modules or any(map(find_spec, TORCH_PLUGINS)):
+        yield
+        return
+    sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        yield
+    finally:
+        del sys.modules["torch"]
+
+
+PARSE = Stage("parse", "Parsing", "parsed", PARSES, (DOCUMENTS,), parse, COLUMNS)

@@ -1,7 +1,7 @@
 """The first half of ingest: a task for each input turns it into records under staging."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import BufferedReader
 
@@ -15,12 +15,16 @@ from etl.schemas import REJECTS
 from etl.storage import Storage
 from etl.warehouse import layout
 from etl.warehouse.manifest import Input
-from etl.warehouse.versions import records_table
+from etl.warehouse.snapshot import Warehouse
+from etl.warehouse.versions import RECORDS, records_table
 
 RECORDS_PER_BATCH = 5000
 CHARS_PER_BATCH = 16 << 20
 ROW_GROUP_BYTES = 2 << 20
 """Small, because the task for a block reads only the row groups that hold its PMIDs."""
+BYTES_PER_STRETCH = 24 << 20
+BYTES_BESIDE_TEXT = 1000
+"""About what a record's other columns take."""
 
 
 @dataclass(frozen=True)
@@ -69,3 +73,18 @@ def _batches(records: Iterator[Record]) -> Iterator[list[Record]]:
             yield batch
             batch, size = [], 0
     yield batch
+
+
+def staged_records(files: Sequence[str], warehouse: Warehouse, blocks: Sequence[int]) -> Iterator[pa.Table]:
+    """What `read_input` left for some blocks, a stretch at a time. A citation's records keep their order."""
+
+    def read(wanted: range, columns: Sequence[str] | None = None) -> pa.Table:
+        found = (rows for file in files for rows in parquet.scan(warehouse.storage, file, wanted, columns))
+        return parquet.gather(found, RECORDS).sort_by("pmid")
+
+    sizes = read(warehouse.manifest.pmids(blocks[0], blocks[-1]), ["pmid", "text_size"])
+    start = warehouse.manifest.pmids(blocks[0]).start
+    weights = sizes["text_size"].to_numpy() + BYTES_BESIDE_TEXT
+    for end in parquet.stretch_ends(parquet.pmids_of(sizes), weights, BYTES_PER_STRETCH):
+        yield read(range(start, end))
+        start = end

@@ -1,21 +1,23 @@
 """Giving stored sentences the new labels of their sections, without parsing them again."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import pyarrow as pa
 
 from eti_core.documents import Section
 from etl import parquet
 from etl.schemas import SENTENCES
-from etl.stages.parse import as_document
+from etl.stages.parse import as_documents
 
 COLUMNS = {"section": "label", "section_category": "category"}
 
 
-def relabel(sentences: parquet.Rows, documents: pa.Table) -> Iterator[pa.Table]:
-    """The sentences as the parser would label them, given `documents`."""
-    rows = documents.select(["pmid", "title", "abstract", "sections"]).to_pylist()
-    sections = {row["pmid"]: as_document(**row).sections for row in rows}
+def sections_of(documents: pa.Table) -> dict[int, Sequence[Section]]:
+    return {document.pmid: document.sections for document in as_documents(documents)}
+
+
+def relabel(sentences: parquet.Rows, sections: Mapping[int, Sequence[Section]]) -> Iterator[pa.Table]:
+    """The sentences as the parser would label them, given each citation's sections."""
 
     def section_at(pmid: int, start_char: int) -> Section | None:
         return next((s for s in sections[pmid] if s.start_char <= start_char < s.end_char), None)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pyarrow as pa
 
 from etl import parquet
@@ -32,11 +31,13 @@ class BlockEditor:
         new = parquet.Cursor(added)
         if new.peek() is None and not self._holds(table, dropped):
             return
-        old = self._warehouse.scan(table, self._block)
-        kept = (rows.filter(~np.isin(parquet.pmids_of(rows), dropped)) for rows in old)
+        kept = parquet.without(self._warehouse.scan(table, self._block), dropped)
+        self.rewrite(table, parquet.merge(kept, new.until(parquet.PMID_END)))
+
+    def rewrite(self, table: Table, rows: parquet.Rows) -> None:
         path = layout.block_file(table, self._block)
-        if rows := self._stage(path, parquet.merge(kept, new.until(parquet.PMID_END))):
-            self._rows[table.name] = rows
+        if count := self._stage(path, rows):
+            self._rows[table.name] = count
             return
         del self._rows[table.name]
         if path == layout.first_file(table):

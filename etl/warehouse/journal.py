@@ -8,6 +8,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from eti_core.errors import EtiError
+from etl.errors import MUST_BE_SHARED
 from etl.storage import Storage
 from etl.warehouse import layout
 from etl.warehouse.lock import Check
@@ -38,10 +39,7 @@ def prepare(storage: Storage, staged: Mapping[str, str | None]) -> Journal:
         source = staged[target]
         size = storage.size(source) if source else None
         if source and size is None:
-            raise EtiError(
-                f"The driver cannot see {storage}/{source}, which a task wrote. On a cluster, the warehouse "
-                "must be on S3 or on a file system that all machines share."
-            )
+            raise EtiError(f"The driver cannot see {storage}/{source}, which a task wrote. {MUST_BE_SHARED}")
         if source:
             storage.sync(source)
         return Step(target=target, staged=source, size=size)

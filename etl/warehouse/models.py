@@ -1,5 +1,6 @@
 """The warehouse's own copy of the model bundle, which is the one that executors load."""
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -50,6 +51,8 @@ def load_once(warehouse: Warehouse, load: Callable[[Bundle], M]) -> M:
     if key not in _loaded:
         with _on_disk(warehouse.storage / models.folder, models.files) as folder:
             _loaded[key] = load(Bundle.open(folder))
+        gc.collect()
+        gc.freeze()  # Spark collects garbage after each task, which would go through all of this each time.
     return _loaded[key]
 
 

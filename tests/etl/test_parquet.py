@@ -1,11 +1,12 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from etl import parquet
-from etl.stages.backlog import FEWEST_CHARS_PER_TASK, share_text
+from etl.stages.backlog import FEWEST_CHARS_PER_TASK, MOST_CHARS_PER_TASK, share_text
 from etl.storage import Storage
 
 
@@ -40,7 +41,7 @@ def test_a_scan_finds_citations_that_span_row_groups(tmp_path):
     st.lists(st.lists(st.integers(1, 100_000), min_size=1, max_size=30), min_size=1, max_size=5),
     st.integers(1, 4),
 )
-def test_tasks_get_each_text_once_and_equal_shares_however_blocks_lie(blocks, cores):
+def test_tasks_get_each_text_once_and_no_more_than_a_fair_share_however_blocks_lie(blocks, cores):
     ledgers = [
         pa.table({"pmid": [100 * b + n for n in range(len(s))], "text_size": s}) for b, s in enumerate(blocks)
     ]
@@ -49,10 +50,21 @@ def test_tasks_get_each_text_once_and_equal_shares_however_blocks_lie(blocks, co
         [
             pmid
             for part in task
-            for pmid in part.pmids(ledgers[part.block], lambda rows: np.ones(len(rows), bool))
+            for pmid in parquet.pmids_of(
+                part.entries(ledgers[part.block], lambda rows: np.ones(len(rows), bool))
+            )
         ]
         for task in tasks
     ]
     assert [pmid for share in shares for pmid in share] == pa.concat_tables(ledgers)["pmid"].to_pylist()
-    fair = max(sum(map(sum, blocks)) / cores, FEWEST_CHARS_PER_TASK)
+    fair = max(sum(map(sum, blocks)) / cores + 1, FEWEST_CHARS_PER_TASK)
     assert all(sum(blocks[pmid // 100][pmid % 100] for pmid in share[:-1]) <= fair for share in shares)
+
+
+@pytest.mark.parametrize("cores", [1, 2, 64])
+@pytest.mark.parametrize("total", [1, 6_000_000, 1_200_000_000])
+def test_tasks_shrink_so_that_the_last_ones_keep_nobody_waiting(total, cores):
+    sizes = [part.end - part.start for [part] in share_text({0: total}, cores)]
+    assert sum(sizes) == total and max(sizes) <= MOST_CHARS_PER_TASK
+    assert max(sizes[-cores:]) <= 2 * FEWEST_CHARS_PER_TASK
+    assert len(sizes) <= total / MOST_CHARS_PER_TASK + 8 * cores

@@ -1,5 +1,8 @@
 import json
+import pickle
 from collections import Counter
+from dataclasses import replace
+from unittest.mock import patch
 
 import pyarrow.parquet as pq
 import pytest
@@ -7,11 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eti_core.errors import EtiError
+from etl.pipeline import Pipeline, Settings
 from etl.schemas import TABLES
-from etl.stages import backlog, derive, read
+from etl.stages import backlog, derive, intake, read
 from etl.stages.copy import copy
 from etl.status import status_of
-from etl.warehouse import block_sizes, layout
+from etl.warehouse import block_sizes, layout, versions
+from etl.warehouse.manifest import Block, Input, Tally
 from etl.warehouse.run import start_run
 from etl.warehouse.snapshot import Warehouse
 from tests.etl.builders import (
@@ -64,8 +69,9 @@ def test_any_history_leaves_the_rows_of_a_fresh_run_over_its_end(
     waiting = data.draw(st.permutations(paths)) if from_nlm else paths  # NLM's files may come in any order.
     site = Site(folder / "grown", toy_models)
     while waiting:
-        count = data.draw(st.integers(1, len(waiting)))
-        site.run(*waiting[:count], stages=data.draw(STAGE_CHOICES), wave_files=data.draw(st.integers(1, 3)))
+        count, stages = data.draw(st.integers(1, len(waiting))), data.draw(STAGE_CHOICES)
+        with patch.object(read, "BYTES_PER_STRETCH", data.draw(st.sampled_from([1, 2500, 10**6]))):
+            site.run(*waiting[:count], stages=stages, wave_files=data.draw(st.integers(1, 3)))
         waiting = waiting[count:]
         assert_rows_fit_their_documents(site)
     site.run(*paths)
@@ -273,15 +279,65 @@ def test_how_work_is_cut_and_retried_does_not_show(site, tmp_path, toy_models, m
     ]
     site.run(*paths, block_size=1000)
     monkeypatch.setattr(backlog, "FEWEST_CHARS_PER_TASK", 1)
-    monkeypatch.setattr(derive, "CITATIONS_PER_BATCH", 2)
+    monkeypatch.setattr(derive, "CHARS_PER_BATCH", 70)
     monkeypatch.setattr(derive, "ROW_GROUP_BYTES", 200)
     monkeypatch.setattr(read, "RECORDS_PER_BATCH", 7)
+    monkeypatch.setattr(read, "BYTES_PER_STRETCH", 2500)
     monkeypatch.setattr(read, "ROW_GROUP_BYTES", 500)
     cut = Site(tmp_path / "cut", toy_models)
     for path in paths:
         cut.run(path, cluster=OneProcess(attempts=2))
     assert cut.contents() == site.contents()
     assert len(site.rows("documents")) == 39
+
+
+def test_a_batch_is_bounded_by_its_text_and_not_by_its_citations(site, tmp_path, monkeypatch):
+    def parse(warehouse, documents):
+        batches.append(documents["pmid"].to_pylist())
+        return TOY_PARSE.compute(warehouse, documents)
+
+    batches = []
+    monkeypatch.setattr(derive, "CHARS_PER_BATCH", 1000)
+    monkeypatch.setattr(OneProcess, "run", lambda self, label, function, tasks: list(map(function, tasks)))
+    sizes = [9] * 20 + [899, 1199, 9]  # The line break after the title makes one more.
+    records = (article(pmid, "", "x" * size) for pmid, size in enumerate(sizes, 1))
+    site.run(xml_file(tmp_path / "a.xml", *records), stages=(replace(TOY_PARSE, compute=parse),))
+    assert batches == [list(range(1, 22)), [22], [23]]
+
+
+def test_ingest_holds_only_a_stretch_of_a_blocks_records(site, tmp_path, monkeypatch):
+    def apply_records(ledger, records, *others):
+        held.append(records["pmid"].to_pylist())
+        return versions.apply_records(ledger, records, *others)
+
+    held = []
+    monkeypatch.setattr(intake, "apply_records", apply_records)
+    monkeypatch.setattr(read, "BYTES_PER_STRETCH", 2 * read.BYTES_BESIDE_TEXT + 100)
+    first = xml_file(tmp_path / "a.xml", *(article(pmid, "Old.") for pmid in (5, 2, 1, 4, 3)))
+    site.run(first, xml_file(tmp_path / "b.xml", article(2, "New.")), block_size=1000)
+    assert held == [[1, 2, 2], [3], [4, 5]]
+    assert site.rows("documents", "title") == ["Old.", "New.", "Old.", "Old.", "Old."]
+
+
+def test_with_all_of_medline_waiting_a_job_is_one_wave_and_small(site, tmp_path):
+    class Planned(Exception):
+        pass
+
+    class OnlyPlans(OneProcess):
+        def run(self, label, function, tasks):
+            raise Planned(label, len(tasks), len(pickle.dumps((function, tasks))))
+
+    site.run(xml_file(tmp_path / "a.xml", article(1)), block_size=100_000)
+    tally = Tally(current=True, parser="", extractor="", entries=100_000, text_size=110_000_000)
+    with pytest.raises(Planned) as planned, start_run(site.storage, "run") as run:
+        run.manifest.blocks = {n: Block(tallies=[tally.model_copy()]) for n in range(410)}
+        run.manifest.inputs = [
+            Input(name=f"pubmed26n{n:04d}.xml.gz", md5=f"{n:032}", rank=n, baseline=True, run_id=1)
+            for n in range(1334)
+        ]
+        Pipeline(run, OnlyPlans(), Settings()).update()
+    label, tasks, size = planned.value.args
+    assert label == "Parsing 900,000 citations" and tasks < 300 and size < 500_000
 
 
 def test_every_table_has_a_file_with_its_schema_even_when_emptied(site, tmp_path):
