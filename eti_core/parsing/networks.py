@@ -69,9 +69,8 @@ def networks_of(nlp: Language) -> Networks:
     if not ArrayNetworks.can_run(nlp):
         return partial(run_in_spacy, nlp)
     # spaCy would work out some twenty more attributes of each new word, which nothing reads.
-    nlp.vocab.lex_attr_getters = {
-        IDS[name]: nlp.vocab.lex_attr_getters[IDS[name]] for name in _WORD_ATTRIBUTES
-    }
+    vocab: Any = nlp.vocab
+    vocab.lex_attr_getters = {IDS[name]: vocab.lex_attr_getters[IDS[name]] for name in _WORD_ATTRIBUTES}
     return ArrayNetworks(nlp)
 
 
