@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -125,13 +126,12 @@ class Parses:
         The ranges come in the order in which they are to be numbered.
         """
         pmids = self.pmids[first]
+        sentence_ids = self.sentences["sentence_id"].to_numpy()[self.sentence_rows[first]]
         return pa.table(
             {
                 "pmid": pmids,
                 id_column: number_within(pmids),
-                "sentence_id": self.sentences["sentence_id"]
-                .to_numpy()[self.sentence_rows[first]]
-                .astype(np.int32),
+                "sentence_id": sentence_ids.astype(np.int32),
                 "start_char": self.starts[first].astype(np.int32),
                 "end_char": self.ends[end - 1].astype(np.int32),
                 "text": pa.array(self.texts(first, end), pa.string()),
@@ -180,6 +180,12 @@ def ranges(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
     lengths = np.maximum(stops - starts, 0)
     owners = np.repeat(np.arange(len(starts)), lengths)
     return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
+
+
+def portions(costs: np.ndarray, budget: int) -> list[slice]:
+    """One or more runs of the items, each of which costs less than `budget` without its last item."""
+    cuts = np.flatnonzero(np.diff((np.cumsum(costs) - costs) // budget)) + 1
+    return [slice(start, stop) for start, stop in pairwise([0, *cuts.tolist(), len(costs)])]
 
 
 def number_within(groups: Indices) -> NDArray[np.int32]:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import dropwhile
 
-import numpy as np
-
 from eti_core.claims.event_graph import Event, Node
 from eti_core.claims.polarity import CHANGE, LOSS, is_regulation, sign_of
 from eti_core.parses import Parses
@@ -44,7 +42,8 @@ class Wording:
     def __init__(self, parses: Parses) -> None:
         self._parses = parses
         self._modifies = parses.dependencies.isin("compound", "amod", "nmod", "npadvmod", "nummod")
-        self._entity_starts = {end - 1: first for first, end in np.transpose(parses.entity_tokens).tolist()}
+        first, end = parses.entity_tokens
+        self._entity_starts = dict(zip((end - 1).tolist(), first.tolist(), strict=True))
 
     def event_sign(self, event: Event) -> int | None:
         """As `sign_of`, with what `negatively` or the `anti` of `antiangiogenic` adds to a regulation."""

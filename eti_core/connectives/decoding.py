@@ -1,5 +1,6 @@
 """From the probability of each candidate to connectives."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from eti_core.parses import Indices
 from eti_core.strings import stable_hash
 
 _CLOSERS = {stable_hash(first): set(map(stable_hash, seconds)) for first, seconds in CORRELATIVES.items()}
+_PARTS = list({*_CLOSERS}.union(*_CLOSERS.values()))
 _BUT, _ALSO = stable_hash("but"), stable_hash("also")
 # How far `also` may stray in `not only … but it can also`.
 _REACH = 4
@@ -44,14 +46,16 @@ def decode(candidates: Candidates, sentences: Indices, probability: NDArray, thr
 
 def _correlatives(candidates: Candidates, sentences: Indices) -> Iterator[list[int]]:
     """The parts of each `not only … but also` or `either … or`, whether it links events or not."""
-    names, taken = candidates.names.tolist(), set()
+    names, rows = candidates.names.tolist(), sentences.tolist()
+    waiting = defaultdict[tuple[int, int], list[int]](list)
     # From the right, so that of two nested pairs the inner one takes the nearer word.
-    for opener in np.flatnonzero(np.isin(candidates.names, list(_CLOSERS)))[::-1].tolist():
-        rest = range(opener + 1, np.searchsorted(sentences, sentences[opener], side="right"))
-        closer = next((n for n in rest if names[n] in _CLOSERS[names[opener]] and n not in taken), None)
-        if closer is not None:
-            taken.add(closer)
+    for number in np.flatnonzero(np.isin(candidates.names, _PARTS))[::-1].tolist():
+        name, row = names[number], rows[number]
+        if name not in _CLOSERS:
+            waiting[row, name].append(number)
+        elif stacks := [waiting[row, closer] for closer in _CLOSERS[name] if waiting[row, closer]]:
+            closer = min(stacks, key=lambda stack: stack[-1]).pop()
             third = closer + 1
-            strays = third in rest and (names[closer], names[third]) == (_BUT, _ALSO)
+            strays = rows[third : third + 1] == [row] and (names[closer], names[third]) == (_BUT, _ALSO)
             is_near = strays and candidates.first[third] - candidates.end[closer] < _REACH
-            yield [opener, closer, third] if is_near else [opener, closer]
+            yield [number, closer, third] if is_near else [number, closer]

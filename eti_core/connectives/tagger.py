@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+import numpy as np
+
 from eti_core.connectives.candidates import Candidates
 from eti_core.connectives.chain import Doubles, bounds_of
 from eti_core.connectives.columns import describe
@@ -16,6 +18,8 @@ from eti_core.parses import Parses
 
 LABELS = ("other", "connective")
 CRF_FILE, TREES_FILE, SETTINGS_FILE = "crf.safetensors", "trees.safetensors", "model.json"
+# A candidate's features take about 3 kB. A batch of ordinary abstracts has fewer.
+CANDIDATES_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,11 @@ class CandidateTagger:
         words = parses.words.map(str.lower)
         candidates = Candidates.find(parses, words, self.phrases)
         columns, crf_share = describe(parses, words, candidates), 1 - self.tree_share
-        scores = crf_share * self.crf.scores(crf_keys(columns))
-        scores[:, 1] += self.tree_share * self.trees.log_odds(tree_keys(columns))
+        scores = np.empty((len(candidates.first), len(LABELS)))
+        for start in range(0, len(scores), CANDIDATES_AT_ONCE):
+            run = slice(start, start + CANDIDATES_AT_ONCE)
+            some = {name: column[run] for name, column in columns.items()}
+            scores[run] = crf_share * self.crf.scores(crf_keys(some))
+            scores[run, 1] += self.tree_share * self.trees.log_odds(tree_keys(some))
         pooled = replace(self.crf, transitions=crf_share * self.crf.transitions)
         return candidates, pooled.marginals(scores, bounds_of(candidates.chains))[:, 1]

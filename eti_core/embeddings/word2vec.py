@@ -21,10 +21,9 @@ def read_word2vec(path: Path) -> tuple[list[str], NDArray[np.float32]]:
     import pyarrow as pa
     from pyarrow import csv
 
-    options = csv.ReadOptions(use_threads=False, skip_rows=1, autogenerate_column_names=True)
     words, *numbers = csv.read_csv(
-        path,
-        options,
+        pa.input_stream(path, compression="gzip"),
+        csv.ReadOptions(use_threads=False, skip_rows=1, autogenerate_column_names=True),
         csv.ParseOptions(delimiter=" ", quote_char=False),
         csv.ConvertOptions(column_types={"f0": pa.string()}),
     ).columns

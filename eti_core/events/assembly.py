@@ -1,6 +1,7 @@
 """Whole events from scored frames, built from the innermost outwards."""
 
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import compress, islice, product
 from math import prod
@@ -58,11 +59,16 @@ class Assembly:
 
     def only(self, kept: NDArray[np.bool_]) -> list[Candidate]:
         """A closed set of the events, which refer to each other by their new places."""
-        places = [*(np.cumsum(kept) - 1).tolist(), -1]
-        return [
-            Candidate(trigger, tuple([Argument(role, at, places[held]) for role, at, held in roles]), *rest)
-            for trigger, roles, *rest in compress(self.events, kept)
-        ]
+        return renumbered(compress(self.events, kept), (np.cumsum(kept) - 1).tolist())
+
+
+def renumbered(events: Iterable[Candidate], places: Sequence[int]) -> list[Candidate]:
+    """The events, with `places[n]` wherever they hold the event `n`."""
+    places = [*places, -1]
+    return [
+        Candidate(trigger, tuple([Argument(r, at, places[held]) for r, at, held in roles]), own, joint, depth)
+        for trigger, roles, own, joint, depth in events
+    ]
 
 
 def assemble(frames: Frames, probabilities: Floats) -> Assembly:

@@ -1,13 +1,13 @@
 """The events of a batch, as the model leaves them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eti_core.corpora.standoff import Mention
-from eti_core.events.assembly import Candidate
+from eti_core.events.assembly import Candidate, renumbered
 from eti_core.events.grammar import Grammar
 from eti_core.events.mentions import Mentions
 from eti_core.events.network import Floats
@@ -25,6 +25,17 @@ class Found:
     flags: NDArray[np.bool_]
     # The triggers at which a bound on work was hit.
     truncated: list[int]
+
+    def followed_by(self, later: "Found") -> "Found":
+        """With the events of other sentences of the same batch."""
+        places = range(len(self.events), len(self.events) + len(later.events))
+        return replace(
+            self,
+            events=self.events + renumbered(later.events, places),
+            confidence=np.concatenate([self.confidence, later.confidence]),
+            flags=np.concatenate([self.flags, later.flags]),
+            truncated=self.truncated + later.truncated,
+        )
 
 
 def as_trees(events: Sequence[Candidate], spans: Sequence[Mention], roles: Sequence[str]) -> list[Event]:

@@ -43,7 +43,8 @@ class Frames:
         kept = _among_best(triggers, promise, MAX_FRAMES)
         lost = ~kept & (self.chance[members].min(axis=1) >= LIKELY)
         self.triggers, self.members = triggers[kept], members[kept]
-        self.truncated = np.concatenate([self.mentions.out_of_reach(), overflowing, triggers[lost]])
+        out_of_reach = self.mentions.out_of_reach(pairs.portion)
+        self.truncated = np.concatenate([out_of_reach, overflowing, triggers[lost]])
 
     def arguments(self, frames: Indices) -> list[tuple[tuple[int, int], ...]]:
         """The roles of these frames, each with the mention that fills it."""
@@ -57,7 +58,7 @@ class Frames:
             tuple(tuple(map(numbers.__getitem__, shape)) for shape in grammar.shapes.get(type, []))
             for type in types.values
         ]
-        triggers = np.flatnonzero(self.mentions.is_trigger)
+        triggers = self.pairs.portion
         starts, stops = (np.searchsorted(self.edge_triggers, triggers, side) for side in ("left", "right"))
         roles = self.role.tolist()
         choices = [

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from eti_core.corpora.standoff import Mention
-from eti_core.parses import Indices, Parses, ranges
+from eti_core.parses import Indices, Parses, portions, ranges
 from eti_core.strings import Strings
 
 # A trigger is paired with this many mentions on each side at most, so work grows only as fast as the text.
@@ -74,15 +74,21 @@ class Mentions:
         rows = self.sentence_rows
         return np.searchsorted(rows, rows), np.searchsorted(rows, rows, side="right")
 
-    def pairs(self) -> tuple[Indices, Indices]:
+    def trigger_portions(self, pairs: int) -> list[Indices]:
+        """The triggers, in runs of whole sentences that have about so many pairs at most."""
+        triggers, (start, stop) = np.flatnonzero(self.is_trigger), self._sentence_bounds
+        rows = self.sentence_rows[triggers]
+        runs = portions(np.bincount(rows, (stop - start)[triggers].clip(max=2 * REACH)), pairs)
+        return np.split(triggers, np.searchsorted(rows, [run.start for run in runs[1:]]))
+
+    def pairs(self, triggers: Indices) -> tuple[Indices, Indices]:
         """Each trigger, with each other mention of its sentence that is within reach."""
-        triggers = np.flatnonzero(self.is_trigger)
         start, stop = (bound[triggers] for bound in self._sentence_bounds)
         owners, others = ranges(np.maximum(start, triggers - REACH), np.minimum(stop, triggers + REACH + 1))
         distinct = triggers[owners] != others
         return triggers[owners][distinct], others[distinct]
 
-    def out_of_reach(self) -> Indices:
-        """The triggers that `pairs` does not pair with every mention of their sentence."""
-        places, (start, stop) = np.arange(len(self)), self._sentence_bounds
-        return np.flatnonzero(self.is_trigger & ((places - start > REACH) | (stop - 1 - places > REACH)))
+    def out_of_reach(self, triggers: Indices) -> Indices:
+        """Those that `pairs` does not pair with every mention of their sentence."""
+        start, stop = (bound[triggers] for bound in self._sentence_bounds)
+        return triggers[(triggers - start > REACH) | (stop - 1 - triggers > REACH)]

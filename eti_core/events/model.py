@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from functools import reduce
 from pathlib import Path
 from typing import Self
 
@@ -26,11 +27,13 @@ from eti_core.events.modifications import modification_inputs
 from eti_core.events.network import Floats, Network, probability
 from eti_core.events.pairs import Pairs
 from eti_core.events.tables import event_tables
-from eti_core.parses import Parses
+from eti_core.parses import Indices, Parses
 from eti_core.triggers.kernels import Vectors
 
 MODEL = "events"
 FEATURE_VERSION = FEATURE_VERSIONS[MODEL]
+# A pair's features take about 4 kB. A batch of ordinary abstracts is one portion.
+PAIRS_AT_ONCE = 30_000
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,11 @@ class EventModel:
     def predict(self, parses: Parses, triggers: pa.Table) -> tuple[pa.Table, pa.Table]:
         """The `events` and `arguments` tables."""
         context = Context(Mentions.of(parses, triggers), self.vectors)
-        pairs = Pairs(context, self.grammar)
+        parts = (self._find(context, portion) for portion in context.mentions.trigger_portions(PAIRS_AT_ONCE))
+        return event_tables(reduce(Found.followed_by, parts))
+
+    def _find(self, context: Context, triggers: Indices) -> Found:
+        pairs = Pairs(context, self.grammar, triggers)
         frames = Frames(
             pairs, pairs.probabilities(self.networks["edges"].scores(pairs.inputs())), self.grammar
         )
@@ -89,9 +96,7 @@ class EventModel:
         kept = assembly.closed(confidence >= self.decision.threshold)
         events = assembly.only(kept)
         flags = self.modifications(context, events)
-        return event_tables(
-            Found(context.mentions, self.grammar, events, confidence[kept], flags, assembly.truncated)
-        )
+        return Found(context.mentions, self.grammar, events, confidence[kept], flags, assembly.truncated)
 
     def modifications(self, context: Context, events: Sequence[Candidate]) -> NDArray[np.bool_]:
         """Whether each event is negated, and whether it is speculated."""

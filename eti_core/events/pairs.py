@@ -12,7 +12,7 @@ from eti_core.events.network import Floats, Inputs
 from eti_core.events.paths import Paths
 from eti_core.hashed_features import Feature
 from eti_core.hashing import Hashes, join
-from eti_core.parses import ranges
+from eti_core.parses import Indices, ranges
 
 DISTANCES = np.array([0, 1, 2, 3, 4, 6, 9, 14, 22])
 MAX_WORDS_BETWEEN = 10
@@ -21,9 +21,11 @@ MAX_WORDS_BETWEEN = 10
 class Pairs:
     """Those that the grammar allows a role, in the order of their triggers."""
 
-    def __init__(self, context: Context, grammar: Grammar) -> None:
+    def __init__(self, context: Context, grammar: Grammar, portion: Indices | None = None) -> None:
+        """`portion` has the triggers of some sentences. Without it, all are paired."""
         self.context, self.mentions = context, (mentions := context.mentions)
-        triggers, others = mentions.pairs()
+        self.portion = np.flatnonzero(mentions.is_trigger) if portion is None else portion
+        triggers, others = mentions.pairs(self.portion)
         allowed = grammar.allowed_roles(mentions, triggers, others)
         kept = allowed.any(axis=1)
         self.triggers, self.others, self.allowed = triggers[kept], others[kept], allowed[kept]

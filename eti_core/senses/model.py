@@ -13,12 +13,12 @@ from eti_core.connectives.crf import Crf
 from eti_core.corpora.pipe import Relation, Spans, connectives_of
 from eti_core.corpora.sources import Source
 from eti_core.errors import EtiError
-from eti_core.parses import Parses
+from eti_core.parses import Parses, portions
 from eti_core.senses.arguments import fit_arguments, mark_arguments
 from eti_core.senses.classifier import Classifier
 from eti_core.senses.columns import Columns
 from eti_core.senses.connective_features import connective_features
-from eti_core.senses.scopes import Scopes
+from eti_core.senses.scopes import REACH, Scopes
 from eti_core.senses.spans import SPANS, argument_spans
 
 MODEL = "senses"
@@ -26,6 +26,8 @@ FEATURE_VERSION = 1
 COLUMNS = pa.schema({"sense": pa.string(), "subsense": pa.string(), "arg1_spans": SPANS, "arg2_spans": SPANS})
 CLASSIFIERS = ("types", "subtypes", "places")
 EARLIER, SAME = "earlier sentence", "same sentence"
+# A cell's features take about 1 kB. A batch of ordinary abstracts is one portion.
+CELLS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,12 @@ class SenseModel:
         """A row of `COLUMNS` for each connective. An argument that the text lacks has no spans."""
         if not connectives:
             return COLUMNS.empty_table()
-        scopes = Scopes(parses, pmids, connectives)
+        starts = [parts[0][0] for parts in connectives]
+        rows = parses.sentence_rows[parses.locate(pmids, starts, starts)[0]]
+        runs = portions(np.diff(parses.sentence_bounds)[rows].clip(max=2 * REACH), CELLS_AT_ONCE)
+        return pa.concat_tables(self._predict(Scopes(parses, pmids[run], connectives[run])) for run in runs)
+
+    def _predict(self, scopes: Scopes) -> pa.Table:
         columns = Columns(scopes)
         keys, _ = connective_features(columns)
         types = self.types.predict(keys)

@@ -21,6 +21,8 @@ from eti_core.triggers.lexicon import Lexicon
 from eti_core.triggers.usage import Floats, Usage
 
 FEATURE_VERSION = FEATURE_VERSIONS["triggers"]
+# A candidate's features take about 2 kB. A batch of ordinary abstracts has fewer.
+CANDIDATES_AT_ONCE = 60_000
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,13 @@ class TriggerModel:
         if self.usage:
             usage = self.usage.of(parses)
             at = worth_scoring(at, usage)
-        words = Candidates(parses, at, in_dictionary, self.vectors, usage, self.word_vectors)
         scores = np.tile(self.weights["bias"], (len(at), 1))
-        for kernel in self.kernel_weights:
-            for part in self._scores(kernel, words):
-                scores += part
+        for start in range(0, len(at), CANDIDATES_AT_ONCE):
+            run = slice(start, start + CANDIDATES_AT_ONCE)
+            words = Candidates(parses, at[run], in_dictionary, self.vectors, usage, self.word_vectors)
+            for kernel in self.kernel_weights:
+                for part in self._scores(kernel, words):
+                    scores[run] += part
         return self.decision.triggers(parses, self.lexicon, at, scores)
 
     def _scores(self, kernel: str, words: Candidates) -> Iterable[Floats]:

@@ -18,7 +18,7 @@ STEM_WEIGHT = 0.5
 
 
 class Uses(NamedTuple):
-    """For each token, how often its word is counted, how often as a trigger, and then mostly of what label."""
+    """For each token: how often its word is counted, how often as a trigger, and its commonest type."""
 
     total: Floats
     as_trigger: Floats

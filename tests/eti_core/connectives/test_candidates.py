@@ -49,6 +49,7 @@ def test_the_lexicon_lists_each_phrase_once_and_every_part_of_a_pair():
         ("not only x but it also z", [0.7, 0.1, 0.9], [("not only … but … also", 0.7)]),
         ("not only x but also z", [0.2, 0.3], []),
         ("either x\nor y", [0.9, 0.1], []),
+        ("either x either y or z or w", [0.5, 0.6, 0.7, 0.9], [("either … or", 0.9), ("either … or", 0.7)]),
         ("either either x or y or z", [0.9, 0.1, 0.1, 0.1], [("either … or", 0.9)]),
     ],
 )
