@@ -1,14 +1,14 @@
-"""Does cost follow the change? Times a first load, an update to it, and a night with nothing new."""
+"""Does cost follow the size and the change? Time and memory, from start to exit, of a first load, of a tenth
+of it, of an update to it, and of a night with nothing new."""
 
 import gzip
 import hashlib
-import json
 import os
 import random
 import shutil
-import subprocess
 import sys
-import time
+from collections import defaultdict
+from dataclasses import asdict, fields
 from io import BytesIO
 from itertools import islice
 from pathlib import Path
@@ -16,13 +16,16 @@ from typing import Annotated
 
 import duckdb
 import typer
+from commands import ETI, counts, timed
 from lxml import etree
 from lxml.builder import E
 
+from etl.benchmark.meter import Peaks
 from etl.readers import read_records
 from etl.readers.records import Citation
 from etl.warehouse.block_sizes import STANDARD
 
+MEMORY = [field.name for field in fields(Peaks)]
 UPDATE = "pubmed99n0001.xml.gz"
 """Of a later year than any input."""
 
@@ -38,31 +41,52 @@ def main(
     if first.exists():
         sys.exit(f"{first} exists, so loading it would not be a first load.")
     bundle = ["--models", models] if models else []
-    load = timed(first, "run", *inputs, "--block-size", STANDARD, *bundle)
+    options = ["--block-size", STANDARD, *bundle]
+    load = run(first, "run", *inputs, *options)
+    tenth = run(out / "tenth", "run", every_tenth(first, out / "tenth.jsonl.gz"), *options)
+    sample = run(out / "sample", "run", *options)
     shutil.copytree(first, updated)
     publish(feed, revised_citations(first, new_texts, revisions))
-    update = timed(updated, "nightly", "--source", feed)
-    quiet = timed(updated, "nightly", "--source", feed, JAVA_HOME=os.devnull)  # Spark could not start.
+    update = run(updated, "nightly", "--source", feed)
+    quiet = run(updated, "nightly", "--source", feed, JAVA_HOME=os.devnull)  # Spark could not start.
 
-    print("| Run | Seconds | Of the first | Added | Revised | Parsed | Files written | MB written |")
-    print("|---|--:|--:|--:|--:|--:|--:|--:|")
-    for name, run in {"First load": load, "Update": update, "Nothing new": quiet}.items():
-        counts = " | ".join(f"{run.get(key, 0):,}" for key in ("added", "revised", "parsed", "files_written"))
-        share, megabytes = run["seconds"] / load["seconds"], run.get("bytes_written", 0) / 1e6
-        print(f"| {name} | {run['seconds']:,.1f} | {share:.1%} | {counts} | {megabytes:,.1f} |")
+    print(
+        "| Run | Seconds | Of the first | Parsed | Files written | MB written | Peak MB: "
+        + " | ".join(MEMORY)
+    )
+    print("|---" + "|--:" * (5 + len(MEMORY)))
+    runs = {
+        "First load": load,
+        "A tenth": tenth,
+        "The sample": sample,
+        "Update": update,
+        "Nothing new": quiet,
+    }
+    for name, row in runs.items():
+        amounts = row["parsed"], row["files_written"], row["bytes_written"] / 1e6, *(row[m] for m in MEMORY)
+        times = f"{row['seconds']:,.1f} | {row['seconds'] / load['seconds']:.1%}"
+        print(f"| {name} | {times} | " + " | ".join(f"{amount:,.0f}" for amount in amounts))
+    growth = {key: load[key] / tenth[key] for key in ("seconds", *MEMORY)}
+    start_up = sample["seconds"]
+    growth["seconds less the sample's"] = (load["seconds"] - start_up) / (tenth["seconds"] - start_up)
+    print("\nFrom a tenth to all:", ", ".join(f"{key} {times:.2f} times" for key, times in growth.items()))
     if (update["parsed"], update["revised"]) != (new_texts, new_texts + revisions):
         sys.exit("The update did not parse and revise exactly what it changed.")
 
 
-def timed(warehouse: Path, *arguments: object, **environment: str) -> dict[str, float]:
-    """A command's counts, and its time from start to exit."""
-    eti = [sys.executable, "-m", "jobs.cli"]
-    command = [*eti, *map(str, arguments), "--out", str(warehouse)]
-    started = time.monotonic()
-    subprocess.run(command, env=os.environ | environment, stdout=sys.stderr, check=True)
-    seconds = time.monotonic() - started
-    status = json.loads(subprocess.check_output([*eti, "status", str(warehouse), "--json"]))
-    return {"seconds": seconds, **status["last_run"]["counts"]}
+def run(warehouse: Path, *arguments: object, **environment: str) -> defaultdict[str, float]:
+    cost = timed(*ETI, *arguments, "--out", warehouse, **environment)
+    print(f"{warehouse.name}: {cost}", file=sys.stderr)
+    return defaultdict(float, seconds=cost.seconds, **asdict(cost.peak_memory_mb), **counts(warehouse))
+
+
+def every_tenth(warehouse: Path, path: Path) -> Path:
+    duckdb.execute(
+        "COPY (SELECT pmid, title, abstract, year FROM read_parquet($files) "
+        "QUALIFY row_number() OVER (ORDER BY pmid) % 10 = 0) TO $path (FORMAT json)",
+        {"files": f"{warehouse}/documents/*.parquet", "path": str(path)},
+    )
+    return path
 
 
 def revised_citations(warehouse: Path, new_texts: int, revisions: int) -> list[Citation]:

@@ -2,7 +2,7 @@
 
     python benchmarks/parse_speed.py FILE.xml.gz [--stock en_core_web_sm] [--limit 400]
 
-Loading and XML reading are not timed. Each pipeline is warmed up on other abstracts, so that none of
+Loading and XML reading are not timed. ETI is warmed up on other abstracts, so that none of
 its caches has seen the timed ones. A model that is timed alone pays for decoding the stored parses, which
 the models share in a real run. Run it on an idle machine.
 """
@@ -13,7 +13,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 
-import spacy
 import typer
 from threadpoolctl import threadpool_limits
 
@@ -21,6 +20,7 @@ from eti_core.bundle import Bundle
 from eti_core.extractor import Extractor
 from eti_core.parses import Parses
 from eti_core.parsing.parser import Parser
+from etl.benchmark.stock import cpu_seconds
 from etl.readers import read_records
 from etl.readers.records import Citation
 from etl.stages.parse import as_document
@@ -45,14 +45,11 @@ def main(file: Path, stock: str = "en_core_web_sm", limit: int = 400, models: Pa
         return result, round(1000 * (time.process_time() - started) / len(sample), 2)
 
     bundle = Bundle.open(models)
-    nlp, parser, extractor = spacy.load(stock), Parser.load(bundle), Extractor.load(bundle)
+    parser, extractor = Parser.load(bundle), Extractor.load(bundle)
     with threadpool_limits(1):
-        list(nlp.pipe(document.text for document in warm_up))
         extractor.extract(parser.parse(warm_up))
         texts = [document.text for document in sample]
-        stock_ms = min(
-            timed(lambda size=size: list(nlp.pipe(texts, batch_size=size)))[1] for size in (16, 64)
-        )
+        stock_ms = round(1000 * cpu_seconds(stock, texts) / len(texts), 2)
         parses, parse_ms = timed(lambda: parser.parse(sample))
 
         def stored() -> Parses:
