@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Self
 
@@ -86,8 +87,12 @@ class Meter:
         with suppress(psutil.Error):
             for process in self._driver.children(recursive=True):
                 with suppress(psutil.Error):
-                    # A fork of the JVM that has yet to start its own program shows all the JVM's memory.
-                    if process.name() != "java":
+                    if not _is_java(process):
                         self._roles[process] = "largest_worker"
-                    elif psutil.Process(process.ppid()).name() != "java":
+                    # A fork of the JVM that has yet to start its own program shows all the JVM's memory.
+                    elif not _is_java(psutil.Process(process.ppid())):
                         self._roles[process] = "jvm"
+
+
+def _is_java(process: psutil.Process) -> bool:
+    return Path(process.exe()).name == "java"

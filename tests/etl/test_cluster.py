@@ -1,4 +1,8 @@
 import os
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
 
 import psutil
 import pytest
@@ -18,7 +22,7 @@ def test_a_users_mistake_on_an_executor_comes_back_as_one_line(spark):
 
 
 def test_failing_storage_on_an_executor_comes_back_as_one_line(spark, tmp_path):
-    with pytest.raises(EtiError, match=r"^Storage failed: [^\n]*missing[^\n]*$"):
+    with pytest.raises(EtiError, match=r"^Storage failed: [^\n]*missing[^\n]*all machines share\.$"):
         SparkCluster().run("Failing", Storage.at(tmp_path).open, ["missing"])
 
 
@@ -31,6 +35,20 @@ def test_a_fault_of_ours_keeps_its_trace(spark):
     with pytest.raises(Exception, match=r"(?s)Traceback.*ZeroDivisionError") as caught:
         SparkCluster().run("Failing", lambda zero: 1 / zero, [0])
     assert not isinstance(caught.value, EtiError)
+
+
+@pytest.mark.skipif(not find_spec("torch"), reason="torch is not installed")
+def test_a_worker_does_not_import_torch_though_it_is_installed(tmp_path):
+    work = """
+import sys
+from eti_core.bundle import Bundle
+from etl.inputs import SAMPLE
+from etl.pipeline import STAGES
+from tests.etl.builders import Site
+print(Site(sys.argv[1], Bundle.open(), STAGES).run(SAMPLE)["extracted"], "torch" in sys.modules)
+"""
+    root = Path(__file__).parents[2]
+    assert subprocess.check_output([sys.executable, "-c", work, tmp_path], cwd=root) == b"8 False\n"
 
 
 def test_local_spark_listens_on_loopback_alone(spark):
