@@ -8,11 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from eti_core.arrays import Floats, Indices, ranges
 from eti_core.hashing import Hashes
-from eti_core.parses import Indices, ranges
 
 BITS = 22
-Floats = NDArray[np.float32]
 # A hash for every row, or the rows that have a feature and its hash for each.
 Feature = Hashes | tuple[Indices, Hashes]
 

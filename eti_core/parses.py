@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from eti_core.arrays import Indices, number_within
 from eti_core.strings import Strings
-
-Indices = NDArray[np.int64]
 
 NO_ENTITIES = pa.schema(
     {
@@ -173,22 +171,3 @@ class Parses:
 
 def _in_batch(pmids: ArrayLike, offsets: ArrayLike) -> Indices:
     return (np.asarray(pmids, np.int64) << 32) + np.asarray(offsets, np.int64)
-
-
-def ranges(starts: Indices, stops: Indices) -> tuple[Indices, Indices]:
-    """Every number of every range, after the place of its range."""
-    lengths = np.maximum(stops - starts, 0)
-    owners = np.repeat(np.arange(len(starts)), lengths)
-    return owners, np.arange(len(owners)) + (starts - np.cumsum(lengths) + lengths)[owners]
-
-
-def portions(costs: np.ndarray, budget: int) -> list[slice]:
-    """One or more runs of the items, each of which costs less than `budget` without its last item."""
-    cuts = np.flatnonzero(np.diff((np.cumsum(costs) - costs) // budget)) + 1
-    return [slice(start, stop) for start, stop in pairwise([0, *cuts.tolist(), len(costs)])]
-
-
-def number_within(groups: Indices) -> NDArray[np.int32]:
-    """Count from 0 within each run of a sorted array."""
-    places = np.arange(len(groups), dtype=np.int32)
-    return places - np.maximum.accumulate(places * (groups != np.roll(groups, 1)))

@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.connectives.crf import Keys
 from eti_core.connectives.lexicon import KINDS, NUMBERS, TIME_UNITS
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 from eti_core.strings import Strings, stable_hash
 
 # The kinds that the lexicon does not list: `two days` as in `two days after`, and a corpus's own phrases.

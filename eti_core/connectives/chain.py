@@ -5,8 +5,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.parses import Indices
-from eti_core.parsing.sequences import Lockstep
+from eti_core.arrays import Indices
+from eti_core.sequences import Lockstep
 
 Doubles = NDArray[np.float64]
 

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.connectives.candidates import Candidates
 from eti_core.connectives.clauses import Columns, clause_columns
 from eti_core.connectives.lexicon import NOMINALIZING_SUFFIXES, WORD_CLASSES
@@ -10,7 +11,7 @@ from eti_core.connectives.links import at, last_dependent, next_conjunct
 from eti_core.connectives.phrases import SUBJECTS, VERBS, Phrases
 from eti_core.connectives.surroundings import Surroundings
 from eti_core.connectives.tokens import covered
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 from eti_core.strings import Strings, stable_hash
 
 _CLASSES = {lemma: stable_hash(name) for name, lemmas in WORD_CLASSES.items() for lemma in lemmas.split()}

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
+from eti_core.arrays import Indices
 from eti_core.connectives.chain import Chains, Doubles
 from eti_core.hashing import KeyTable
-from eti_core.parses import Indices
-from eti_core.parsing.sequences import Lockstep, viterbi
+from eti_core.sequences import Lockstep, viterbi
 
 Keys = NDArray[np.uint64]
 """Hashes that name features."""

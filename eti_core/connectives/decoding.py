@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.connectives.candidates import MODIFIERS, Candidates
 from eti_core.connectives.lexicon import CORRELATIVES
-from eti_core.parses import Indices
 from eti_core.strings import stable_hash
 
 _CLOSERS = {stable_hash(first): set(map(stable_hash, seconds)) for first, seconds in CORRELATIVES.items()}

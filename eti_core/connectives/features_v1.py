@@ -5,10 +5,11 @@ from itertools import groupby
 
 import numpy as np
 
+from eti_core.arrays import Indices
 from eti_core.connectives.crf import ABSENT, Keys
 from eti_core.connectives.links import at, last_dependent, next_conjunct
 from eti_core.connectives.phrases import SUBJECTS, VERBS, Phrases
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 from eti_core.strings import Strings, stable_hash
 
 _LARGE_ODD_NUMBER = np.uint64(0x9E3779B97F4A7C15)

@@ -14,9 +14,9 @@ from scipy import sparse
 from scipy.linalg import helmert
 from scipy.optimize import minimize
 
+from eti_core.arrays import Indices
 from eti_core.connectives.chain import Chains, Doubles, bounds_of
 from eti_core.connectives.crf import ABSENT, Crf, Keys
-from eti_core.parses import Indices
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.parses import Indices, Parses
+from eti_core.arrays import Indices
+from eti_core.parses import Parses
 
 
 def next_conjunct(parses: Parses) -> Indices:

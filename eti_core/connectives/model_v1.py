@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.connectives.crf import Crf
 from eti_core.connectives.decoding import Found
 from eti_core.connectives.features_v1 import feature_keys
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 THRESHOLD = 0.3

@@ -9,7 +9,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.parses import Indices, Parses
+from eti_core.arrays import Indices
+from eti_core.parses import Parses
 from eti_core.strings import Strings
 
 Mask = NDArray[np.bool_]

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.connectives.candidates import Candidates
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 
 Mask = NDArray[np.bool_]
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.corpora.pipe import Connective
-from eti_core.parses import Indices
 
 TOKEN = re.compile(r"\w+|\S")
 

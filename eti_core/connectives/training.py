@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.connectives.adaptation import Adaptation, misleading
 from eti_core.connectives.boosting import Boosting, fit_trees
 from eti_core.connectives.candidates import LEARNT, MODIFIERS, Candidates
@@ -16,7 +17,7 @@ from eti_core.connectives.tagger import LABELS, CandidateTagger
 from eti_core.connectives.tokens import covered, parts_of
 from eti_core.corpora.pipe import Connective
 from eti_core.errors import EtiError
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 from eti_core.strings import stable_hash
 
 # A word such as `in`, which is a connective less often than this, would only cost time.

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 
+from eti_core.arrays import Indices, number_within
 from eti_core.connectives.chain import Doubles
 from eti_core.connectives.crf import Keys
-from eti_core.parses import Indices, number_within
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices, ranges
 from eti_core.events.mentions import Mentions
 from eti_core.events.paths import Paths
 from eti_core.hashing import Hashes, join, padded
-from eti_core.parses import Indices, ranges
 from eti_core.strings import stable_hash
 from eti_core.triggers.kernels import Vectors, unit
 

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.corpora.event_lines import MODIFICATIONS
 from eti_core.corpora.standoff import AnnotatedText, Mention, mention_table
 from eti_core.events.assembly import Argument, Candidate
@@ -19,7 +20,7 @@ from eti_core.events.model import EventModel
 from eti_core.events.pairs import Pairs
 from eti_core.events.scoring import Matcher, score_flags
 from eti_core.events.trees import Event, event_trees
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 from eti_core.scoring import Scores
 
 

@@ -10,9 +10,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 
+from eti_core.arrays import Floats
 from eti_core.hashed_features import BITS, Feature
-
-Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 from torch import nn
 
-from eti_core.events.network import Floats, Inputs, Network
+from eti_core.arrays import Floats, Indices
+from eti_core.events.network import Inputs, Network
 from eti_core.hashed_features import BITS
-from eti_core.parses import Indices
 
 FORBIDDEN = -10_000.0
 

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices, number_within, ranges
 from eti_core.hashing import Hashes, join
-from eti_core.parses import Indices, number_within, ranges
 
 # A path climbs and descends this far at most. One that would be longer has only its first and last step.
 MAX_HEIGHT = 7

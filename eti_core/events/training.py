@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
+from eti_core.arrays import Floats
 from eti_core.calibration import calibration_error
 from eti_core.corpora.event_lines import MODIFICATIONS
 from eti_core.corpora.standoff import AnnotatedText
@@ -24,7 +25,7 @@ from eti_core.events.held_out import View
 from eti_core.events.mentions import Mentions
 from eti_core.events.model import Decision, EventModel
 from eti_core.events.modifications import DENIALS, modification_inputs
-from eti_core.events.network import Floats, Network, probability
+from eti_core.events.network import Network, probability
 from eti_core.events.network_training import Examples, NetworkSettings, fit
 from eti_core.events.pairs import Pairs
 from eti_core.events.scoring import f_scores, score_flags

@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from eti_core.parses import Indices
-
-Floats = NDArray[np.float32]
+from eti_core.arrays import Floats, Indices
 
 # So many tokens go through all layers while they are in the processor's cache.
 TOKENS_PER_BLOCK = 512

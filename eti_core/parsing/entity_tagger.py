@@ -16,8 +16,8 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file, save
 from scipy import sparse
 
-from eti_core.parses import Indices
-from eti_core.parsing.sequences import Floats, Lockstep, run_lstm, viterbi
+from eti_core.arrays import Floats, Indices
+from eti_core.sequences import Lockstep, run_lstm, viterbi
 from eti_core.strings import Strings, stable_hash
 
 SPELLING_ROWS = 2**14

@@ -15,7 +15,8 @@ import torch
 from scipy import sparse
 from torch import Tensor, nn
 
-from eti_core.parses import Indices, Parses
+from eti_core.arrays import Indices
+from eti_core.parses import Parses
 from eti_core.parsing.entity_tagger import (
     SPELLING_ROWS,
     VECTOR_SCALE,

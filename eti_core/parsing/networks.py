@@ -17,8 +17,8 @@ from spacy.tokens import Doc
 from spacy.training.batchers import minibatch_by_words
 from spacy.vocab import Vocab
 
-from eti_core.parses import Indices
-from eti_core.parsing.encoder import Convolution, Floats, encode
+from eti_core.arrays import Floats, Indices
+from eti_core.parsing.encoder import Convolution, encode
 from eti_core.parsing.transitions import NO_TOKEN, TransitionParser
 from eti_core.strings import Strings
 

@@ -13,9 +13,9 @@ from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.language import Language
 from thinc.api import use_ops
 
+from eti_core.arrays import Indices, number_within
 from eti_core.documents import Document
 from eti_core.errors import EtiError
-from eti_core.parses import Indices, number_within
 from eti_core.parsing.lemmatizer import Lemmatizer
 from eti_core.parsing.networks import bounds_of, columns_of, networks_of, strings_of
 from eti_core.parsing.passages import Passage, split_passages

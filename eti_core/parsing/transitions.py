@@ -11,8 +11,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.parses import Indices
-from eti_core.parsing.encoder import Floats
+from eti_core.arrays import Floats, Indices
 
 NO_TOKEN = -1
 """Every array over tokens has a spare last cell, which this index finds."""

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from eti_core.arrays import Indices
 from eti_core.hashing import Hashes, join, padded
-from eti_core.parses import Indices
 from eti_core.senses.scopes import Mask, Scopes
 from eti_core.strings import Strings
 

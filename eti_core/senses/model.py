@@ -8,12 +8,13 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
+from eti_core.arrays import portions
 from eti_core.bundle import Bundle
 from eti_core.connectives.crf import Crf
 from eti_core.corpora.pipe import Relation, Spans, connectives_of
 from eti_core.corpora.sources import Source
 from eti_core.errors import EtiError
-from eti_core.parses import Parses, portions
+from eti_core.parses import Parses
 from eti_core.senses.arguments import fit_arguments, mark_arguments
 from eti_core.senses.classifier import Classifier
 from eti_core.senses.columns import Columns

@@ -6,8 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.corpora.pipe import Spans
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 
 Mask = NDArray[np.bool_]
 

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from eti_core.parses import Indices
+from eti_core.arrays import Indices
 from eti_core.senses.scopes import Mask, Scopes
 
 SPANS = pa.list_(pa.struct({"start_char": pa.int32(), "end_char": pa.int32()}))

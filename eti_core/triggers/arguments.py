@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from eti_core.arrays import Indices
 from eti_core.hashed_features import Feature, Group
 from eti_core.hashing import Hashes, join
-from eti_core.parses import Indices
 from eti_core.triggers.surroundings import Surroundings
 from eti_core.triggers.usage import stems
 

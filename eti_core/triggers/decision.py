@@ -9,7 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from eti_core.parses import Indices, Parses
+from eti_core.arrays import Indices
+from eti_core.parses import Parses
 from eti_core.triggers.lexicon import Lexicon
 
 MAX_KNOTS = 12

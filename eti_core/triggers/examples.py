@@ -9,9 +9,10 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy import sparse
 
+from eti_core.arrays import Indices
 from eti_core.errors import EtiError
 from eti_core.hashed_features import BITS, as_matrix
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 from eti_core.triggers.kernels import KERNELS, PAPER_KERNELS, Candidates, Vectors, worth_scoring
 from eti_core.triggers.lexicon import Lexicon
 from eti_core.triggers.mkl import Block

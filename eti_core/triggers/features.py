@@ -10,9 +10,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices, ranges
 from eti_core.hashed_features import Feature, Group
 from eti_core.hashing import join, padded
-from eti_core.parses import Indices, Parses, ranges
+from eti_core.parses import Parses
 from eti_core.strings import Strings, stable_hashes
 from eti_core.triggers.shortest_path import toward_nearest
 

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from eti_core.arrays import Floats, Indices
 from eti_core.hashed_features import Group
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 from eti_core.strings import Strings
 from eti_core.triggers.arguments import argument_features
 from eti_core.triggers.features import Tokens, context_features
 from eti_core.triggers.surroundings import Surroundings
-from eti_core.triggers.usage import Floats, Uses
+from eti_core.triggers.usage import Uses
 
 PAPER_KERNELS = ("context", "embedding")
 # A word is passed over if the corpus has it this often, and never as a trigger. Most words are.

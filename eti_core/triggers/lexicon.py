@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.arrays import Indices
 from eti_core.errors import EtiError
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 
 
 @dataclass(frozen=True)

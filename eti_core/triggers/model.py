@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 import pyarrow as pa
 
+from eti_core.arrays import Floats
 from eti_core.bundle import FEATURE_VERSIONS, Bundle
 from eti_core.embeddings.vectors import Embeddings
 from eti_core.hashed_features import Table
@@ -18,7 +19,7 @@ from eti_core.parsing.entity_tagger import EntityTagger
 from eti_core.triggers.decision import Decision
 from eti_core.triggers.kernels import KERNELS, Candidates, Vectors, worth_scoring
 from eti_core.triggers.lexicon import Lexicon
-from eti_core.triggers.usage import Floats, Usage
+from eti_core.triggers.usage import Usage
 
 FEATURE_VERSION = FEATURE_VERSIONS["triggers"]
 # A candidate's features take about 2 kB. A batch of ordinary abstracts has fewer.

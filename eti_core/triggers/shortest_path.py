@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.parses import Indices
+from eti_core.arrays import Indices
 
 MAX_LENGTH = 6
 

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
+from eti_core.arrays import Indices
 from eti_core.hashing import Hashes, join
-from eti_core.parses import Indices
 from eti_core.triggers.features import Tokens
 from eti_core.triggers.usage import Uses
 

@@ -8,11 +8,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from eti_core.arrays import Floats, Indices
 from eti_core.embeddings.vocabulary import normalize
 from eti_core.hashing import Hashes, KeyTable, join
-from eti_core.parses import Indices, Parses
+from eti_core.parses import Parses
 
-Floats = NDArray[np.float32]
 # A stem joins more words than a lemma does, some of them wrongly.
 STEM_WEIGHT = 0.5
 

@@ -6,9 +6,7 @@ from itertools import pairwise, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.parses import Indices
-
-Floats = NDArray[np.float32]
+from eti_core.arrays import Floats, Indices
 
 # The gates of so many fit in the processor's cache.
 SENTENCES_PER_BLOCK = 160

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from eti_core.parsing import sequences
+from eti_core import sequences
 from eti_core.parsing.entity_training import Crf
-from eti_core.parsing.sequences import Lockstep, run_lstm, viterbi
+from eti_core.sequences import Lockstep, run_lstm, viterbi
 
 BOUNDS = np.array([0, 2, 7, 8, 12])
 
