@@ -7,6 +7,7 @@ from pathlib import Path
 
 from py4j.protocol import Py4JError
 from pyspark import SparkContext
+from pyspark.errors import PySparkException
 
 import eti_core
 import etl
@@ -33,7 +34,7 @@ def check_executors(context: SparkContext) -> None:
     with job_errors():
         try:
             [theirs] = context.parallelize([0], 1).map(code_digest).collect()
-        except Py4JError as error:
+        except (Py4JError, PySparkException) as error:
             if "Cannot run program" in str(error):
                 raise EtiError(f"The executors have no Python at {context.pythonExec}. {REMEDY}") from error
             if found := re.search(r"ModuleNotFoundError: (.*)", str(error)):

@@ -1,0 +1,127 @@
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import venv
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import psutil
+import pytest
+
+from eti_core.bundle import Bundle
+from etl.inputs import SAMPLE
+from tests.etl.builders import Site, article, xml_file
+from tests.etl.standalone import JOBS, PATIENCE, Standalone, event_log_settings, kill_tree, logged_events
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="clusters run Linux")
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with Standalone(tmp_path_factory.mktemp("standalone")) as cluster:
+        yield cluster.start()
+
+
+@pytest.fixture
+def archive(cluster):
+    """ETI and the bundle are copies. Python would be a download and the libraries a gigabyte: links."""
+    path = cluster.folder / "eti.tar.gz"
+    options = ["--link", "--models", "@shipped"]
+    subprocess.run([sys.executable, JOBS.parent / "deploy/pack.py", path, *options], check=True)
+    return path
+
+
+@pytest.fixture
+def tripwire():
+    """A listening socket, and the settings that point tasks to it. A socket's path must be short."""
+    with TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX) as listener:
+        shutil.copy(Path(__file__).with_name("tripwire.py"), f"{folder}/sitecustomize.py")
+        listener.bind(f"{folder}/socket")
+        listener.listen()
+        listener.settimeout(1)
+        yield (
+            listener,
+            {"spark.executorEnv.PYTHONPATH": folder, "spark.executorEnv.TRIPWIRE": f"{folder}/socket"},
+        )
+
+
+@contextmanager
+def held_task(listener, job, log):
+    deadline, connection = time.monotonic() + PATIENCE, None
+    while not connection:
+        assert job.poll() is None and time.monotonic() < deadline, log.read_text()
+        with suppress(TimeoutError):
+            connection, _ = listener.accept()
+    listener.close()
+    with connection, connection.makefile() as lines:
+        yield json.loads(lines.readline())
+
+
+def test_without_the_archive_the_executors_cannot_import_eti_and_one_line_says_so(cluster, tmp_path):
+    cluster.have_workers(2)
+    venv.create(tmp_path / "bare", symlinks=True)
+    settings = cluster.settings() | {"spark.pyspark.python": tmp_path / "bare/bin/python"}
+    settings |= {"spark.cores.max": 1, "spark.task.maxFailures": 1}
+    log = tmp_path / "log"
+    with cluster.submit(settings, JOBS / "run.py", SAMPLE, "--out", tmp_path / "out", log=log) as job:
+        assert job.wait(PATIENCE) == 1
+    [message] = [line for line in log.read_text().splitlines() if line.startswith("eti: ")]
+    assert message.startswith("eti: The executors' Python lacks ETI: No module named 'etl'. Pack ETI")
+
+
+def test_a_worker_killed_while_it_parses_changes_no_row(cluster, archive, tripwire, spark, run_eti, tmp_path):
+    cluster.have_workers(2)
+    text = "VEGF induced angiogenesis in {} mice, because endostatin did not inhibit the expression of KDR. "
+    invented = [article(pmid, abstract=text.format(pmid) * 12) for pmid in range(1, 120)]
+    inputs = [SAMPLE, xml_file(tmp_path / "invented.xml.gz", *invented)]
+    listener, to_tripwire = tripwire
+    given = cluster.settings() | to_tripwire | event_log_settings(tmp_path / "events")
+    given |= {"spark.pyspark.python": "./eti/bin/python", "spark.app.name": "mine", "spark.cores.max": "2"}
+    arguments = ["--archives", f"{archive}#eti", JOBS / "run.py", *inputs, "--out", tmp_path / "clustered"]
+    log = tmp_path / "log"
+
+    with cluster.submit(given, *arguments, log=log) as job:
+        with held_task(listener, job, log) as task:
+            python = psutil.Process(task["pid"])
+            home = Path(python.cwd())
+            assert cluster.listening() <= {"127.0.0.1", "::ffff:127.0.0.1"}
+            [worker] = [worker for worker in cluster.workers if worker in python.parents()]
+            kill_tree(worker)
+        assert job.wait(PATIENCE) == 0, log.read_text()
+
+    unpacked = home / "eti"
+    assert unpacked.is_relative_to(cluster.folder / "work")
+    assert all(Path(path).is_relative_to(unpacked) for path in task["modules"].values()), task
+    assert all(Path(task["modules"][name]).resolve().is_relative_to(unpacked) for name in ("etl", "eti_core"))
+    assert not [path for name in ("torch", "pyspark", "pytest") for path in unpacked.glob(f"lib/*/*/{name}")]
+    Bundle.open(unpacked / "models").check()
+    assert task["threads"] == "1"
+
+    events = tmp_path / "events"
+    [parsing] = [
+        start["Stage IDs"]
+        for start in logged_events(events, "JobStart")
+        if start["Properties"].get("spark.job.description", "").startswith("Parsing")
+    ]
+    attempts = {
+        (end["Task End Reason"]["Reason"], end["Task Info"]["Index"], end["Task Info"]["Executor ID"])
+        for end in logged_events(events, "TaskEnd")
+        if end["Stage ID"] in parsing
+    }
+    [(reason, lost, executor)] = [attempt for attempt in attempts if attempt[0] != "Success"]
+    assert (reason, executor) == ("ExecutorLostFailure", home.name)
+    assert ("Success", lost, {"0": "1", "1": "0"}[executor]) in attempts
+    del given["spark.executor.extraJavaOptions"]  # Spark itself adds to these.
+    assert logged_events(events, "EnvironmentUpdate")[0]["Spark Properties"].items() >= given.items()
+
+    assert run_eti("run", *inputs, "--out", tmp_path / "local")[0] == 0
+    clustered, local = (Site(tmp_path / name, None).contents() for name in ("clustered", "local"))
+    for table, rows in local.items():
+        for row in rows:
+            if "confidence" in row:
+                row["confidence"] = pytest.approx(row["confidence"], abs=1e-4)
+        assert rows and clustered[table] == rows, table
