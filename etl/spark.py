@@ -89,8 +89,8 @@ def check_java() -> None:
     )
 
 
-def _is_local(master: str) -> bool:
-    return bool(re.fullmatch(r"local(\[.*\])?", master))
+def _is_local(master: str | None) -> bool:
+    return bool(re.fullmatch(r"local(\[.*\])?", master or "local"))
 
 
 def _is_submitted() -> bool:
@@ -105,7 +105,7 @@ def _given_settings() -> SparkConf:
 
 
 def _start(conf: SparkConf) -> SparkSession:
-    if _is_local(conf.get("spark.master", "local")):
+    if _is_local(conf.get("spark.master")):
         # The driver listens on the host that it announces, unless it is told otherwise.
         conf.setIfMissing("spark.driver.bindAddress", conf.get("spark.driver.host", LOOPBACK))
         for key, value in LOCAL_SETTINGS.items():
