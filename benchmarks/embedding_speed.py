@@ -39,9 +39,10 @@ def now() -> float:
 def reference_step(training: Training, batch: Batch) -> None:
     for weights in training.network.parameters():
         weights.grad = torch.zeros_like(weights)
-    # The matrices are put together once for the batch, and take the sum of its examples' gradients.
     reference = Reference.of(training.network, training.sampler.idf)
-    (sum(map(reference.loss, examples(batch))) / batch.pairs).backward()
+    # Each adds to the dense gradients at once. Summing sparse ones first would take quadratic time.
+    for example in examples(batch):
+        (reference.loss(example) / batch.pairs).backward()
     training.optimizer.step()
 
 
