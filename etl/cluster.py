@@ -3,6 +3,7 @@
 import pickle
 import re
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -46,12 +47,22 @@ class SparkCluster:
     def run(self, label: str, function: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
         """Spark keeps the result of one attempt at each task, and only that attempt's files are ever used."""
         context = self.spark.sparkContext
-        context.setJobDescription(label)
         done = context.accumulator(0)
         numbers = self.spark.range(len(tasks), numPartitions=len(tasks))
         results = numbers.mapInArrow(partial(_run_tasks, function, tasks, done), "result binary")
-        with progress_bar(label, len(tasks), lambda: done.value), job_errors():
+
+        def collect() -> list[R]:
+            context.setJobDescription(label)  # It holds for one thread.
             return [pickle.loads(row.result) for row in results.collect()]
+
+        # Ctrl-C in the middle of a call to Java breaks the connection, so this thread only waits.
+        with progress_bar(label, len(tasks), lambda: done.value), job_errors(), ThreadPoolExecutor(1) as pool:
+            job = pool.submit(collect)
+            try:
+                return job.result()
+            finally:
+                while wait([job], timeout=0.1).not_done:
+                    context.cancelAllJobs()
 
 
 def _run_tasks(

@@ -51,6 +51,19 @@ print(Site(sys.argv[1], Bundle.open(), STAGES).run(SAMPLE)["extracted"], "torch"
     assert subprocess.check_output([sys.executable, "-c", work, tmp_path], cwd=root) == b"8 False\n"
 
 
+def test_ctrl_c_during_a_job_prints_no_trace():
+    work = """
+import os, signal, time
+from etl.cluster import SparkCluster
+try:
+    SparkCluster().run("Waiting", lambda pid: (os.kill(pid, signal.SIGINT), time.sleep(600)), [os.getpid()])
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+    done = subprocess.run([sys.executable, "-c", work], capture_output=True, text=True)
+    assert done.stdout == "interrupted\n" and "Traceback" not in done.stderr, done.stderr
+
+
 def test_local_spark_listens_on_loopback_alone(spark):
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     listening = {c.laddr.ip for p in processes for c in p.net_connections() if c.status == psutil.CONN_LISTEN}
