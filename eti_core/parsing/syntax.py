@@ -11,6 +11,7 @@ import spacy
 from numpy.typing import NDArray
 from spacy.attrs import IDX, LENGTH, ORTH
 from spacy.language import Language
+from spacy.util import minibatch
 from thinc.api import use_ops
 
 from eti_core.arrays import Indices, number_within
@@ -25,6 +26,8 @@ from eti_core.parsing.transitions import MAY_START_SENTENCE, STARTS_SENTENCE, WI
 LEMMAS = "lemmas.json"
 # spaCy remembers every string that it has seen, so past this many the pipeline is loaded afresh.
 MAX_STRINGS = 500_000
+# spaCy takes some 8 KB for a passage, however short. A batch of abstracts has far fewer than this.
+PASSAGES_PER_PORTION = 4000
 
 _SENTENCE_END = re.compile(
     r"""
@@ -67,6 +70,10 @@ class Syntax:
         """The `sentences` table. Passages come in order, from documents sorted by `pmid`."""
         if not passages:  # The columns are still needed.
             return self.parse(list(split_passages(Document(0, ".")))).slice(0, 0)
+        sentences = pa.concat_tables(map(self._parse_portion, minibatch(passages, PASSAGES_PER_PORTION)))
+        return sentences.add_column(1, "sentence_id", [number_within(sentences["pmid"].to_numpy())])
+
+    def _parse_portion(self, passages: Sequence[Passage]) -> pa.Table:
         if len(self.nlp.vocab.strings) > MAX_STRINGS:
             self._load()
         docs = [self.nlp.tokenizer(passage.text) for passage in passages]
@@ -152,14 +159,12 @@ def _sentence_table(
     passages: Sequence[Passage], bounds: Indices, starts: Indices, ends: Indices, **lists: pa.Array
 ) -> pa.Table:
     """`passages` has the passage of each sentence, and `bounds` cuts the other columns into sentences."""
-    pmids = np.array([passage.document.pmid for passage in passages], np.int64)
     start_chars, end_chars = starts[bounds[:-1]], ends[bounds[1:] - 1]
     spans = zip(passages, start_chars.tolist(), end_chars.tolist(), strict=True)
     lists = {"token_starts": pa.array(starts, pa.int32()), "token_ends": pa.array(ends, pa.int32()), **lists}
     return pa.table(
         {
-            "pmid": pmids,
-            "sentence_id": number_within(pmids),
+            "pmid": np.array([passage.document.pmid for passage in passages], np.int64),
             "start_char": start_chars.astype(np.int32),
             "end_char": end_chars.astype(np.int32),
             "text": pa.array(

@@ -95,6 +95,13 @@ def test_a_document_parses_alike_in_any_company(shipped_parser, monkeypatch):
     assert (alone.sentences, alone.entities) == (among.sentences, among.entities)
 
 
+def test_sentences_are_numbered_on_across_portions_of_passages(shipped_parser, monkeypatch):
+    monkeypatch.setattr(syntax, "PASSAGES_PER_PORTION", 2)
+    sentences = shipped_parser.parse([Document(4, "Mice\nRats\nDogs"), Document(9, "Cats\nPigs")]).sentences
+    assert sentences["text"].to_pylist() == ["Mice", "Rats", "Dogs", "Cats", "Pigs"]
+    assert sentences["sentence_id"].to_pylist() == [0, 1, 2, 0, 1]
+
+
 def test_spacy_forgets_strings_past_the_limit_even_once_the_bundle_is_gone(tmp_path, monkeypatch):
     parser, documents = Parser.load(Bundle.for_training(tmp_path / "copy")), [Document(1, "Cells grew.")]
     shutil.rmtree(tmp_path / "copy")
