@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from io import BufferedReader
+from itertools import chain, pairwise, starmap
 
 import pyarrow as pa
 
@@ -77,14 +78,13 @@ def _batches(records: Iterator[Record]) -> Iterator[list[Record]]:
 
 def staged_records(files: Sequence[str], warehouse: Warehouse, blocks: Sequence[int]) -> Iterator[pa.Table]:
     """What `read_input` left for some blocks, a stretch at a time. A citation's records keep their order."""
-
-    def read(wanted: range, columns: Sequence[str] | None = None) -> pa.Table:
-        found = (rows for file in files for rows in parquet.scan(warehouse.storage, file, wanted, columns))
-        return parquet.gather(found, RECORDS).sort_by("pmid")
-
-    sizes = read(warehouse.manifest.pmids(blocks[0], blocks[-1]), ["pmid", "text_size"])
-    start = warehouse.manifest.pmids(blocks[0]).start
+    storage, pmids = warehouse.storage, warehouse.manifest.pmids(blocks[0], blocks[-1])
+    index = {file: list(parquet.scan(storage, file, pmids, ["pmid", "text_size"])) for file in files}
+    sizes = parquet.gather(chain(*index.values()), RECORDS).sort_by("pmid")
     weights = sizes["text_size"].to_numpy() + BYTES_BESIDE_TEXT
-    for end in parquet.stretch_ends(parquet.pmids_of(sizes), weights, BYTES_PER_STRETCH):
-        yield read(range(start, end))
-        start = end
+    ends = parquet.stretch_ends(parquet.pmids_of(sizes), weights, BYTES_PER_STRETCH)
+    for stretch in starmap(range, pairwise([pmids.start, *ends])):
+        # A wave may have hundreds of files, and on S3 it takes requests to open one.
+        holders = (file for file in files if any(len(parquet.only(rows, stretch)) for rows in index[file]))
+        found = (rows for file in holders for rows in parquet.scan(storage, file, stretch))
+        yield parquet.gather(found, RECORDS).sort_by("pmid")

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eti_core.errors import EtiError
+from etl import parquet
 from etl.pipeline import Pipeline, Settings
 from etl.schemas import TABLES
 from etl.stages import backlog, derive, intake, read
@@ -317,6 +318,21 @@ def test_ingest_holds_only_a_stretch_of_a_blocks_records(site, tmp_path, monkeyp
     site.run(first, xml_file(tmp_path / "b.xml", article(2, "New.")), block_size=1000)
     assert held == [[1, 2, 2], [3], [4, 5]]
     assert site.rows("documents", "title") == ["Old.", "New.", "Old.", "Old.", "Old."]
+
+
+def test_a_stretch_is_read_only_from_the_files_that_hold_some_of_it(site, tmp_path, monkeypatch):
+    def scan(storage, path, wanted=None, columns=None):
+        if path.endswith("records.parquet") and not columns:
+            reads.append(list(wanted)[-1])
+        return unwatched(storage, path, wanted, columns)
+
+    reads, unwatched = [], parquet.scan
+    monkeypatch.setattr(parquet, "scan", scan)
+    monkeypatch.setattr(read, "BYTES_PER_STRETCH", 1)
+    monkeypatch.setattr(OneProcess, "run", lambda self, label, function, tasks: list(map(function, tasks)))
+    paths = [xml_file(tmp_path / f"{n}.xml", article(n), article(n + 10), article(20)) for n in (1, 2, 3)]
+    site.run(*paths, block_size=1000)
+    assert reads == [1, 2, 3, 11, 12, 13, 20, 20, 20]
 
 
 def test_with_all_of_medline_waiting_a_job_is_one_wave_and_small(site, tmp_path):
