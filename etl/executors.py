@@ -14,31 +14,42 @@ import etl
 from eti_core.errors import EtiError
 
 REMEDY = "Pack ETI with deploy/pack.py, and submit with --archives as docs/clusters.md shows."
+OTHER_VERSION = f"The executors have another version of ETI than the driver. {REMEDY}"
 
 
-def code_digest(_: object = None) -> str:
-    """Tasks name their functions rather than carry them, so both sides must have the same source."""
-    digest = hashlib.sha256()
+def source_digests(_: object = None) -> dict[str, str]:
+    """By file, whatever its line endings. ETI in a zip file, or as bytecode alone, has none."""
+    digests = {}
     for package in (eti_core, etl):
-        for path in sorted(Path(package.__path__[0]).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()
+        folder = Path(package.__path__[0])
+        for path in filter(Path.is_file, folder.rglob("*.py")):
+            source = b"\n".join(path.read_bytes().splitlines())
+            digests[path.relative_to(folder.parent).as_posix()] = hashlib.sha256(source).hexdigest()
+    return digests
 
 
 @cache
 def check_executors(context: SparkContext) -> None:
-    """Ask one of them, which also waits until there is one."""
+    """Ask one of them, which also waits until there is one.
+
+    Tasks name their functions rather than carry them, so both sides must have the same source. A file that
+    only one side has may be a stray, and shows nothing.
+    """
     from etl.cluster import job_errors
 
     context.setJobDescription("Checking the executors")
     with job_errors():
         try:
-            [theirs] = context.parallelize([0], 1).map(code_digest).collect()
+            [theirs] = context.parallelize([0], 1).map(source_digests).collect()
         except (Py4JError, PySparkException) as error:
             if "Cannot run program" in str(error):
                 raise EtiError(f"The executors have no Python at {context.pythonExec}. {REMEDY}") from error
+            if f"No module named '{__name__}'" in str(error):
+                raise EtiError(OTHER_VERSION) from error
             if found := re.search(r"ModuleNotFoundError: (.*)", str(error)):
                 raise EtiError(f"The executors' Python lacks ETI: {found[1]}. {REMEDY}") from error
             raise
-    if theirs != code_digest():
-        raise EtiError(f"The executors have another version of ETI than the driver. {REMEDY}")
+        finally:
+            context.setJobDescription(None)  # type: ignore[arg-type]
+    if any(theirs.get(name, ours) != ours for name, ours in source_digests().items()):
+        raise EtiError(OTHER_VERSION)

@@ -1,10 +1,12 @@
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 
 import pytest
 
-import eti_core
+import etl
 from eti_core.errors import EtiError
 from etl.executors import check_executors
 from etl.inputs import SAMPLE
@@ -35,11 +37,45 @@ def test_work_is_cut_for_the_executors_that_were_asked_for(settings, registered,
     assert slots_for(given, registered) == slots
 
 
-def test_executors_with_other_code_are_refused(spark, tmp_path, monkeypatch):
-    (tmp_path / "newer.py").write_text("CHANGED = True\n")
-    monkeypatch.setattr(eti_core, "__path__", [str(tmp_path)])
+@pytest.fixture
+def drivers_copy(tmp_path, monkeypatch):
+    """The folder of `etl` as the driver alone sees it."""
+    folder = shutil.copytree(etl.__path__[0], tmp_path / "etl", ignore=shutil.ignore_patterns("__pycache__"))
+    monkeypatch.setattr(etl, "__path__", [str(folder)])
+    yield folder
+    check_executors.cache_clear()
+
+
+def test_executors_with_other_code_are_refused(spark, drivers_copy):
+    (drivers_copy / "stages/parse.py").write_text("CHANGED = True\n")
     with pytest.raises(EtiError, match=r"^The executors have another version of ETI than the driver\. Pack"):
         check_executors(spark.sparkContext)
+
+
+def test_executors_with_an_eti_from_before_the_check_are_of_another_version(spark, tmp_path, monkeypatch):
+    (tmp_path / "etl").mkdir()
+    (tmp_path / "etl/__init__.py").touch()
+    python = tmp_path / "python"  # A worker imports from its working folder first.
+    python.write_text(f'#!/bin/sh\ncd "$(dirname "$0")" && exec {shlex.quote(sys.executable)} "$@"\n')
+    python.chmod(0o755)
+    monkeypatch.setattr(spark.sparkContext, "pythonExec", str(python))
+    with pytest.raises(EtiError, match=r"^The executors have another version of ETI"):
+        check_executors(spark.sparkContext)
+
+
+def test_line_endings_and_stray_files_make_no_other_version(spark, drivers_copy):
+    for path in drivers_copy.rglob("*.py"):
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    (drivers_copy / "._tasks.py").write_bytes(b"\0\5\x16\7\xff")  # From macOS.
+    (drivers_copy / ".#tasks.py").symlink_to("nowhere")  # From Emacs.
+    check_executors(spark.sparkContext)
+    assert spark.sparkContext.getLocalProperty("spark.job.description") is None
+
+
+def test_eti_from_a_zip_file_is_not_refused(spark, drivers_copy, monkeypatch):
+    archive = shutil.make_archive(drivers_copy, "zip", drivers_copy.parent, "etl")
+    monkeypatch.setattr(etl, "__path__", [f"{archive}/etl"])
+    check_executors(spark.sparkContext)
 
 
 def test_executors_without_the_interpreter_are_one_line(spark, monkeypatch):
