@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 CHARS_PER_BATCH = 600_000
 """Enough for long array operations, while the models' memory stays the same whatever the texts' lengths."""
+CHARS_PER_LINE = 30
+"""However short it is, a line takes about as much of the parser's memory as so many characters of prose."""
 
 
 class Section(NamedTuple):
@@ -38,9 +40,10 @@ def in_batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for document in documents:
-        if batch and size + len(document.text) > CHARS_PER_BATCH:
+        cost = len(document.text) + CHARS_PER_LINE * len(document.text.splitlines())
+        if batch and size + cost > CHARS_PER_BATCH:
             yield batch
             batch, size = [], 0
         batch.append(document)
-        size += len(document.text)
+        size += cost
     yield batch
