@@ -53,22 +53,18 @@ class Team:
         """Every member's result. A user's error in one is raised in all, so that none is left waiting."""
         if self.size == 1:
             return [work()]
-        mine: T | EtiError
-        try:
-            mine = work()
-        except (EtiError, OSError) as error:
-            mine = EtiError(str(error))
         results: list[Any] = [None] * self.size
-        dist.all_gather_object(results, mine)
-        for result in results:
-            if isinstance(result, EtiError):
-                raise result
-        return results
+        dist.all_gather_object(results, _attempt(work))
+        return _unless_failed(results)
 
     def leader(self, work: Callable[[], T]) -> T:
-        """The result of work that only the leader does."""
-        results: list[Any] = self.each(lambda: work() if self.leads else None)
-        return results[0]
+        """The result of work that only the leader does, or its error."""
+        if self.size == 1:
+            return work()
+        # Gathering would make room for a checkpoint from every member, on every GPU.
+        results: list[Any] = [_attempt(work) if self.leads else None]
+        dist.broadcast_object_list(results, src=0)
+        return _unless_failed(results)[0]
 
     def add_up(self, tensors: Sequence[Tensor]) -> None:
         """Replace each tensor by its sum over the members, in one exchange."""
@@ -77,3 +73,17 @@ class Team:
             dist.all_reduce(flat)
             for tensor, total in zip(tensors, flat.split([t.numel() for t in tensors]), strict=True):
                 tensor.copy_(total.view_as(tensor))
+
+
+def _attempt(work: Callable[[], T]) -> T | EtiError:
+    try:
+        return work()
+    except (EtiError, OSError) as error:
+        return EtiError(str(error))
+
+
+def _unless_failed(results: list[Any]) -> list[Any]:
+    for result in results:
+        if isinstance(result, EtiError):
+            raise result
+    return results

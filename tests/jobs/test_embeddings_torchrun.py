@@ -27,14 +27,17 @@ SETTINGS = Settings(epochs=3, documents_per_step=4)
 OPTIONS = ["--epochs", "3", "--documents-per-step", "4", "--checkpoint-seconds", "0"]
 JOB = ["-m", "jobs.train_embeddings"]
 
-# An unbroken run, one with fewer shards than processes, and one that loses a process in round 5.
+# After the leader's news, good and bad: an unbroken run, one with fewer shards than processes, and one
+# that loses a process in round 5.
 THREE_RUNS = f"""
 import os, signal
 from pathlib import Path
 from eti_core.embeddings.settings import Negatives, Settings
 from eti_core.embeddings.team import Team
 from eti_core.embeddings.training import Training
+from eti_core.errors import EtiError
 from jobs.train_embeddings import train_on_ids
+from torch.profiler import profile
 
 def dying(training, *args, step=Training.step):
     if training.rounds_done == 4 and training.team.rank == 1:
@@ -43,6 +46,13 @@ def dying(training, *args, step=Training.step):
 
 settings = Settings(epochs={SETTINGS.epochs}, documents_per_step={SETTINGS.documents_per_step})
 with Team.join(int(os.environ["LOCAL_RANK"]), 2) as team:
+    with profile(profile_memory=True) as record:
+        size = len(team.leader(lambda: bytes(10**6)))
+    largest = max(event.cpu_memory_usage for event in record.events())
+    try:
+        team.leader(Path("absent").read_text)
+    except EtiError as error:
+        Path(f"heard-{{team.rank}}").write_text(f"{{size}} {{largest}} {{error}}")
     for ids, out in ("ids", "unbroken"), ("one-shard", "small"):
         train_on_ids(Path(ids), Path(out), Path("empty"), settings, 0, team)
     Training.step = dying
@@ -118,6 +128,13 @@ def folder(tmp_path_factory):
 def test_two_processes_equal_one_on_the_same_batches(folder, ids, documents, out):
     # The file has three decimals.
     np.testing.assert_allclose(vectors(folder / out), in_one_process(folder / ids, documents), atol=6e-4)
+
+
+@pytest.mark.parametrize("rank", [0, 1])
+def test_each_process_gets_one_copy_of_the_leaders_result_or_its_error(folder, rank):
+    size, largest_tensor, error = (folder / f"heard-{rank}").read_text().split(maxsplit=2)
+    assert int(size) == 10**6 and int(largest_tensor) < 1.5 * 10**6
+    assert "No such file or directory: 'absent'" in error
 
 
 def test_a_run_that_lost_a_process_resumes_to_the_same_vectors(folder):
