@@ -121,6 +121,8 @@ class Standalone(ExitStack):
             time.sleep(0.2)
 
     def _alive_workers(self):
-        with suppress(OSError), urlopen(f"http://{HOST}:{self.ui_port}/json/", timeout=60) as answer:
+        """A master that is starting refuses the connection, and then answers with its front page."""
+        url = f"http://{HOST}:{self.ui_port}/json/"
+        with suppress(OSError, json.JSONDecodeError), urlopen(url, timeout=60) as answer:
             return json.load(answer)["aliveworkers"]
         return None

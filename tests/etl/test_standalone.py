@@ -14,6 +14,7 @@ import pytest
 
 from eti_core.bundle import Bundle
 from etl.inputs import SAMPLE
+from etl.stages.backlog import FEWEST_CHARS_PER_TASK
 from tests.etl.builders import Site, article, xml_file
 from tests.etl.standalone import JOBS, PATIENCE, Standalone, event_log_settings, kill_tree, logged_events
 
@@ -76,7 +77,8 @@ def test_without_the_archive_the_executors_cannot_import_eti_and_one_line_says_s
 def test_a_worker_killed_while_it_parses_changes_no_row(cluster, archive, tripwire, spark, run_eti, tmp_path):
     cluster.have_workers(2)
     text = "VEGF induced angiogenesis in {} mice, because endostatin did not inhibit the expression of KDR. "
-    invented = [article(pmid, abstract=text.format(pmid) * 12) for pmid in range(1, 120)]
+    for_two_tasks = range(1, 2 + FEWEST_CHARS_PER_TASK // (12 * len(text.format(1))))
+    invented = [article(pmid, abstract=text.format(pmid) * 12) for pmid in for_two_tasks]
     inputs = [SAMPLE, xml_file(tmp_path / "invented.xml.gz", *invented)]
     listener, to_tripwire = tripwire
     given = cluster.settings() | to_tripwire | event_log_settings(tmp_path / "events")
@@ -112,9 +114,10 @@ def test_a_worker_killed_while_it_parses_changes_no_row(cluster, archive, tripwi
         for end in logged_events(events, "TaskEnd")
         if end["Stage ID"] in parsing
     }
-    [(reason, lost, executor)] = [attempt for attempt in attempts if attempt[0] != "Success"]
+    [(reason, _, executor)] = [attempt for attempt in attempts if attempt[0] != "Success"]
     assert (reason, executor) == ("ExecutorLostFailure", home.name)
-    assert ("Success", lost, {"0": "1", "1": "0"}[executor]) in attempts
+    survivor = {"0": "1", "1": "0"}[executor]
+    assert attempts >= {("Success", 0, survivor), ("Success", 1, survivor)}
     del given["spark.executor.extraJavaOptions"]  # Spark itself adds to these.
     assert logged_events(events, "EnvironmentUpdate")[0]["Spark Properties"].items() >= given.items()
 
