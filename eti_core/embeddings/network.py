@@ -52,10 +52,14 @@ class Network(nn.Module):
         contexts = (torch.cat([local.to(rows.dtype), topics], dim=1) + bias).to(local.dtype)
         contexts = contexts.view(groups, size, 1, units)
 
-        def score(words: Tensor, *shape: int) -> Tensor:
-            hidden = contexts + (words @ from_word).view(groups, *shape, units)
-            return (hidden.sigmoid_() @ output).to(rows.dtype)
+        def hidden(words: Tensor, *shape: int) -> Tensor:
+            return (contexts + (words @ from_word).view(groups, *shape, units)).sigmoid_()
 
-        margins = score(right, size, 1) - score(wrong, 1, batch.wrong_ids.shape[1])
+        with_right, with_wrong = hidden(right, size, 1), hidden(wrong, 1, batch.wrong_ids.shape[1])
+        if contexts.dtype == torch.bfloat16:
+            # The two scores' gradients nearly cancel, and rounding each would leave little but the error.
+            margins = ((with_right - with_wrong) @ output).to(rows.dtype)
+        else:
+            margins = with_right @ output - with_wrong @ output
         really_wrong = right_ids[:, :, None] != batch.wrong_ids[:, None, :]
         return (torch.relu(1 - margins) * really_wrong).sum()

@@ -103,10 +103,12 @@ def test_loss_and_gradients_are_those_of_the_papers_equations(tmp_path, device):
     torch.testing.assert_close(gradients(network, loss), gradients(network, expected), rtol=1e-4, atol=1e-4)
 
 
-def test_bfloat16_gives_nearly_the_gradients_of_single_precision(corpus, device):
+def test_bfloat16_gives_nearly_the_gradients_of_single_precision(tmp_path, device):
+    """In a large batch of random words, the pull of the right ones nearly cancels that of the wrong."""
     if device.type == "cuda" and not torch.cuda.is_bf16_supported():
         pytest.skip("this GPU has no bfloat16")
-    network = Network(18, SMALL, torch.Generator().manual_seed(1)).to(device)
+    corpus = write_corpus(tmp_path, [np.random.default_rng(0).integers(500, size=(200, 100))], words=500)
+    network = Network(500, SMALL, torch.Generator().manual_seed(1)).to(device)
     [batch] = batches(corpus, SMALL, device)
     with torch.autocast(device.type, torch.bfloat16):
         loss = network(batch)
@@ -114,7 +116,8 @@ def test_bfloat16_gives_nearly_the_gradients_of_single_precision(corpus, device)
     mixed, single = gradients(network, loss), gradients(network, network(batch))
 
     assert loss.dtype == torch.float32
-    assert 0 < (mixed["vectors"] - single["vectors"]).norm() < 0.05 * single["vectors"].norm()
+    errors = {name: ((mixed[name] - exact).norm() / exact.norm()).item() for name, exact in single.items()}
+    assert 0 < errors["vectors"] < 0.05 and max(errors.values()) < 0.2, errors
 
 
 def test_a_step_reads_no_value_back(corpus, tmp_path):
