@@ -1,15 +1,16 @@
 """The state of an unfinished run, as plain arrays."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
-from zipfile import BadZipFile
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from eti_core.embeddings.npz import read_npz
 from eti_core.errors import EtiError
 
 _ADAM = ("step", "exp_avg", "exp_avg_sq")
@@ -21,19 +22,20 @@ class Checkpoint:
 
     @classmethod
     def of(cls, rounds_done: int, network: torch.nn.Module, optimizer: torch.optim.Adam) -> Self:
-        tensors = {"rounds_done": torch.tensor(rounds_done)}
+        tensors: dict[str, torch.Tensor] = {}
         for name, weights in network.named_parameters():
             tensors[name] = weights
             tensors |= {f"{name}.{key}": value for key, value in optimizer.state.get(weights, {}).items()}
+        # Last, so that it is missed if a damaged list of the file's arrays ends early.
+        tensors["rounds_done"] = torch.tensor(rounds_done)
         return cls({name: tensor.detach().cpu().numpy() for name, tensor in tensors.items()})
 
     @classmethod
     def read(cls, path: Path) -> Self:
-        try:
-            with np.load(path, allow_pickle=False) as arrays:
-                return cls(dict(arrays))
-        except (EOFError, ValueError, BadZipFile) as error:
-            raise EtiError(f"{path} is damaged: delete it to train from the start") from error
+        with suppress(ValueError):
+            if "rounds_done" in (arrays := read_npz(path)):
+                return cls(arrays)
+        raise EtiError(f"{path} is damaged: delete it to train from the start")
 
     def write(self, path: Path) -> None:
         """The last checkpoint stays until this one is whole and on disk."""

@@ -12,11 +12,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
+from eti_core.embeddings.npz import read_npz
 from eti_core.errors import EtiError
 
 INDEX = "corpus.json"
@@ -44,9 +44,9 @@ class Shard:
     @classmethod
     def read(cls, path: Path) -> Self:
         try:
-            with np.load(path) as arrays:
-                return cls(arrays["ids"], arrays["lengths"])
-        except (OSError, EOFError, ValueError, KeyError, BadZipFile) as error:
+            arrays = read_npz(path)
+            return cls(arrays["ids"], arrays["lengths"])
+        except (OSError, ValueError, KeyError) as error:
             raise EtiError(f"{path} is missing or damaged: {_AGAIN}") from error
 
     @classmethod
@@ -68,6 +68,11 @@ class Summary:
     tokens: int
     longest: int
     checksum: str
+
+    @classmethod
+    def of(cls, shard: Shard) -> Self:
+        checksum = hashlib.sha256(shard.ids.tobytes() + shard.lengths.tobytes()).hexdigest()
+        return cls(len(shard.lengths), len(shard.ids), int(shard.lengths.max(initial=0)), checksum)
 
 
 @dataclass(frozen=True)
@@ -92,9 +97,7 @@ class Tally:
             counts += np.bincount(shard.ids, minlength=size)
             for document in np.split(shard.ids.astype(np.intp), np.cumsum(shard.lengths)):
                 document_counts[document] += 1  # Once for each word, however often it is repeated.
-            checksum = hashlib.sha256(shard.ids.tobytes() + shard.lengths.tobytes()).hexdigest()
-            longest = int(shard.lengths.max(initial=0))
-            summaries[number] = Summary(len(shard.lengths), len(shard.ids), longest, checksum)
+            summaries[number] = Summary.of(shard)
         return cls(format_index(vocabulary, len(paths)), summaries, counts, document_counts)
 
 
@@ -132,9 +135,10 @@ class Corpus:
         )
 
     def read(self, number: int) -> Shard:
-        shard, summary = Shard.read(self.shards[number]), self.summaries[number]
-        if (len(shard.lengths), len(shard.ids)) != (summary.documents, summary.tokens):
-            raise EtiError(f"{self.shards[number]} has changed since training began: {_AGAIN}")
+        """The scan may have checked another machine's copy."""
+        shard = Shard.read(self.shards[number])
+        if Summary.of(shard) != self.summaries[number]:
+            raise EtiError(f"{self.shards[number]} has changed since its words were counted: {_AGAIN}")
         return shard
 
     @property

@@ -1,6 +1,6 @@
 from collections import Counter
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, product
 from math import log, tanh
 
 import numpy as np
@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from torch._subclasses.fake_tensor import DataDependentOutputException, FakeTensorMode
 
 from eti_core.embeddings.batches import Batch, Sampler
+from eti_core.embeddings.checkpoint import Checkpoint
 from eti_core.embeddings.network import Network
 from eti_core.embeddings.reference import Example, Layers, Reference, examples
 from eti_core.embeddings.settings import Negatives, Settings
@@ -235,6 +236,25 @@ def test_a_damaged_checkpoint_is_named(corpus, tmp_path):
         Training(corpus, SMALL, tmp_path, CPU)
 
 
+@pytest.mark.parametrize("kind", [Shard, Checkpoint])
+def test_a_wrong_bit_in_a_file_is_refused_or_harmless(tmp_path, kind):
+    # Longer than what a zip file reads ahead, which would show the damage by chance.
+    arrays = {"ids": np.arange(600), "lengths": np.array([600])}
+    arrays |= {"rounds_done": np.array(1)} if kind is Checkpoint else {}
+    Checkpoint(arrays).write(path := tmp_path / "file.npz")
+    whole = path.read_bytes()
+    for place, bit in product([*range(150), *range(-200, 0)], [1, 8]):
+        damaged = bytearray(whole)
+        damaged[place] ^= bit
+        path.write_bytes(damaged)
+        try:
+            read = kind.read(path)
+        except EtiError as error:
+            assert "damaged" in str(error)
+        else:
+            np.testing.assert_equal(read.arrays if kind is Checkpoint else vars(read), arrays)
+
+
 @pytest.mark.parametrize("name", [INDEX, shard_name(1)])
 @pytest.mark.parametrize("kept", [None, 0, 40])
 def test_a_partly_copied_folder_is_refused(corpus, name, kept):
@@ -252,7 +272,9 @@ def test_a_shard_of_another_corpus_is_refused(corpus, ids, lengths):
 
 
 def test_a_shard_that_changes_stops_the_run_and_keeps_its_work(corpus, tmp_path):
-    corpus.shards[1].write_bytes(Shard.empty().to_bytes())
+    """Its sizes are the same, as they are when a warehouse's ids are written with another vocabulary."""
+    shard = corpus.read(1)
+    corpus.shards[1].write_bytes(Shard(shard.ids + 1, shard.lengths).to_bytes())
     with pytest.raises(EtiError, match=r"shard-00001\.npz has changed"):
         list(Training(corpus, SMALL, tmp_path, CPU, checkpoint_seconds=0).run())
     assert Training(corpus, SMALL, tmp_path, CPU).rounds_done == 1
