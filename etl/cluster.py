@@ -16,7 +16,7 @@ from etl.progress import progress_bar
 from etl.tasks import R, T
 
 if TYPE_CHECKING:
-    from pyspark import Accumulator
+    from pyspark import Accumulator, SparkContext
     from pyspark.sql import SparkSession
 
 USER_ERROR, PASSING_ERROR = "ETI task failed: ", "ETI task failed for now: "
@@ -50,19 +50,24 @@ class SparkCluster:
         done = context.accumulator(0)
         numbers = self.spark.range(len(tasks), numPartitions=len(tasks))
         results = numbers.mapInArrow(partial(_run_tasks, function, tasks, done), "result binary")
+        with progress_bar(label, len(tasks), lambda: done.value), job_errors():
+            return [pickle.loads(row.result) for row in await_job(context, label, results.collect)]
 
-        def collect() -> list[R]:
-            context.setJobDescription(label)  # It holds for one thread.
-            return [pickle.loads(row.result) for row in results.collect()]
 
-        # Ctrl-C in the middle of a call to Java breaks the connection, so this thread only waits.
-        with progress_bar(label, len(tasks), lambda: done.value), job_errors(), ThreadPoolExecutor(1) as pool:
-            job = pool.submit(collect)
-            try:
-                return job.result()
-            finally:
-                while wait([job], timeout=0.1).not_done:
-                    context.cancelAllJobs()
+def await_job(context: "SparkContext", label: str, action: Callable[[], R]) -> R:
+    """Ctrl-C in the middle of a call to Java breaks the connection, so another thread makes the call."""
+
+    def labelled() -> R:
+        context.setJobDescription(label)  # It holds for one thread.
+        return action()
+
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(labelled)
+        try:
+            return job.result()
+        finally:
+            while wait([job], timeout=0.1).not_done:
+                context.cancelAllJobs()
 
 
 def _run_tasks(

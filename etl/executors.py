@@ -12,6 +12,7 @@ from pyspark.errors import PySparkException
 import eti_core
 import etl
 from eti_core.errors import EtiError
+from etl.cluster import await_job, job_errors
 
 REMEDY = "Pack ETI with deploy/pack.py, and submit with --archives as docs/clusters.md shows."
 OTHER_VERSION = f"The executors have another version of ETI than the driver. {REMEDY}"
@@ -35,12 +36,10 @@ def check_executors(context: SparkContext) -> None:
     Tasks name their functions rather than carry them, so both sides must have the same source. A file that
     only one side has may be a stray, and shows nothing.
     """
-    from etl.cluster import job_errors
-
-    context.setJobDescription("Checking the executors")
+    question = context.parallelize([0], 1).map(source_digests)
     with job_errors():
         try:
-            [theirs] = context.parallelize([0], 1).map(source_digests).collect()
+            [theirs] = await_job(context, "Checking the executors", question.collect)
         except (Py4JError, PySparkException) as error:
             if "Cannot run program" in str(error):
                 raise EtiError(f"The executors have no Python at {context.pythonExec}. {REMEDY}") from error
@@ -49,7 +48,5 @@ def check_executors(context: SparkContext) -> None:
             if found := re.search(r"ModuleNotFoundError: (.*)", str(error)):
                 raise EtiError(f"The executors' Python lacks ETI: {found[1]}. {REMEDY}") from error
             raise
-        finally:
-            context.setJobDescription(None)  # type: ignore[arg-type]
     if any(theirs.get(name, ours) != ours for name, ours in source_digests().items()):
         raise EtiError(OTHER_VERSION)

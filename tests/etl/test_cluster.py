@@ -1,4 +1,5 @@
 import os
+import shlex
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -51,17 +52,28 @@ print(Site(sys.argv[1], Bundle.open(), STAGES).run(SAMPLE)["extracted"], "torch"
     assert subprocess.check_output([sys.executable, "-c", work, tmp_path], cwd=root) == b"8 False\n"
 
 
-def test_ctrl_c_during_a_job_prints_no_trace():
+def test_ctrl_c_during_a_job_or_the_wait_for_an_executor_prints_no_trace(tmp_path):
+    python = tmp_path / "python"
+    python.write_text(f'#!/bin/sh\nkill -INT "$DRIVER" && exec {shlex.quote(sys.executable)} "$@"\n')
+    python.chmod(0o755)
     work = """
-import os, signal, time
+import os, signal, sys, time
 from etl.cluster import SparkCluster
+from etl.executors import check_executors
+os.environ["DRIVER"] = str(os.getpid())
+cluster = SparkCluster()
 try:
-    SparkCluster().run("Waiting", lambda pid: (os.kill(pid, signal.SIGINT), time.sleep(600)), [os.getpid()])
+    cluster.run("Waiting", lambda pid: (os.kill(pid, signal.SIGINT), time.sleep(600)), [os.getpid()])
 except KeyboardInterrupt:
-    print("interrupted")
+    print("job")
+cluster.spark.sparkContext.pythonExec = sys.argv[1]
+try:
+    check_executors(cluster.spark.sparkContext)
+except KeyboardInterrupt:
+    print("check")
 """
-    done = subprocess.run([sys.executable, "-c", work], capture_output=True, text=True)
-    assert done.stdout == "interrupted\n" and "Traceback" not in done.stderr, done.stderr
+    done = subprocess.run([sys.executable, "-c", work, python], capture_output=True, text=True)
+    assert done.stdout == "job\ncheck\n" and "Traceback" not in done.stderr, done.stderr
 
 
 def test_local_spark_listens_on_loopback_alone(spark):
