@@ -2,7 +2,7 @@
 
 import pickle
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cached_property, partial
@@ -25,14 +25,14 @@ USER_ERROR, PASSING_ERROR = "ETI task failed: ", "ETI task failed for now: "
 class SparkCluster:
     """Starts Spark on first use, so that a run with nothing to do never does."""
 
-    def __init__(self, master: str | None = None) -> None:
-        self._master = master
+    def __init__(self, settings: Mapping[str, str] | None = None) -> None:
+        self._settings = settings
 
     @cached_property
     def spark(self) -> "SparkSession":
         from etl.spark import spark_session
 
-        return spark_session(self._master)
+        return spark_session(self._settings)
 
     @property
     def cores(self) -> int:

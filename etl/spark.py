@@ -29,11 +29,10 @@ LOCAL_SETTINGS = {
 }
 
 
-def spark_session(master: str | None = None) -> SparkSession:
-    """The process's one session. Apart from `master`, it only fills in local settings that nobody gave."""
+def spark_session(settings: Mapping[str, str] | None = None) -> SparkSession:
+    """The process's one session. Apart from `settings`, it only fills in local ones that nobody gave."""
     if not (session := SparkSession.getActiveSession()):
-        conf = _given_settings()
-        session = _start(conf.setMaster(master) if master else conf)
+        session = _start(_given_settings().setAll(list((settings or {}).items())))
     if not _is_local(session.sparkContext.master):
         check_executors(session.sparkContext)
     return session

@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from joblib import cpu_count
+
 from eti_core.errors import EtiError
 from etl.cluster import SparkCluster
 
@@ -16,14 +18,24 @@ def local_cluster(cores: int | None) -> Iterator[SparkCluster]:
             "The benchmark measures the processes of one machine, and starts its own Spark. Run "
             "`eti benchmark` on a machine of the cluster, without spark-submit."
         )
-    can_pin = hasattr(os, "sched_setaffinity")
-    allowed = sorted(os.sched_getaffinity(0) if can_pin else range(os.cpu_count() or 1))
-    if cores and cores > len(allowed):
-        raise EtiError(f"--cores is {cores}, and this machine has {len(allowed)}.")
+    available = cpu_count()  # Unlike the standard library's, it heeds a container's limit.
+    if cores and cores > available:
+        raise EtiError(f"--cores is {cores}, and this machine has {available}.")
     with ExitStack() as stack:
-        if cores and can_pin:  # Otherwise the driver and the JVM would work for free on the other cores.
+        # Otherwise the driver and the JVM would work for free on the other cores.
+        if cores and hasattr(os, "sched_setaffinity"):
+            allowed = sorted(os.sched_getaffinity(0))
             os.sched_setaffinity(0, allowed[:cores])
             stack.callback(os.sched_setaffinity, 0, allowed)
-        cluster = SparkCluster(f"local[{cores or '*'}]")
+        cluster = SparkCluster(_settings(cores or available))
         stack.callback(cluster.stop)
         yield cluster
+
+
+def _settings(cores: int) -> dict[str, str]:
+    """A cluster's own, in spark-defaults.conf, would change the cores that every rate is divided by."""
+    return {
+        "spark.master": f"local[{cores}]",
+        "spark.default.parallelism": str(cores),
+        "spark.task.cpus": "1",
+    }

@@ -28,17 +28,16 @@ def cpu_seconds(model: str, texts: Sequence[str]) -> float:
     """On one core, at the best batch size. The later sizes have the benefit of caches that know the texts."""
     import spacy
 
-    try:
-        nlp = spacy.load(model)
-    except Exception as error:  # Loading runs the pipeline's own code, which may raise anything.
-        raise EtiError(f"spaCy cannot load {model}: {one_line(error):.300}") from error
-
     def timed(batch_size: int) -> float:
         started = time.process_time()
         for _ in nlp.pipe(texts, batch_size=batch_size):
             pass
         return time.process_time() - started
 
-    with threadpool_limits(1):
-        list(nlp.pipe(texts[:WARM_UP]))
-        return min(map(timed, BATCH_SIZES))
+    try:
+        nlp = spacy.load(model)
+        with threadpool_limits(1):
+            list(nlp.pipe(texts[:WARM_UP]))
+            return min(map(timed, BATCH_SIZES))
+    except Exception as error:  # The pipeline's own code may raise anything.
+        raise EtiError(f"spaCy cannot run {model}: {one_line(error):.300}") from error

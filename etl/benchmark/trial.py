@@ -40,7 +40,7 @@ class OnEveryCore:
 def measure(
     cluster: Cluster, sources: Sequence[Source], settings: Settings, folder: Path, stock_model: str | None
 ) -> Figures:
-    """The warehouses are left in `folder`. Without a `stock_model` that loads, there is no baseline."""
+    """The warehouses are left in `folder`. Without a `stock_model` that runs, there is no baseline."""
     with Meter() as meter, start_run(Storage.at(folder / "timed"), "benchmark", create=True) as run:
         with meter.watch("spark"):
             cores = cluster.cores

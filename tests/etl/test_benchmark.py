@@ -74,10 +74,16 @@ def test_the_baseline_reads_texts_from_all_through_the_input(site, tmp_path, mon
     assert sample(Warehouse.open(site.location), 10) == [f"{n}.\nText." for n in (1, 5, 11, 15)]
 
 
-def test_a_baseline_that_cannot_be_loaded_loses_no_other_figure(trial, blank_pipeline, capsys):
-    (blank_pipeline / "meta.json").unlink()
+@pytest.mark.parametrize("fault", ["incomplete", "untrained"])
+def test_a_baseline_that_fails_loses_no_other_figure(trial, blank_pipeline, capsys, fault):
+    if fault == "incomplete":
+        (blank_pipeline / "meta.json").unlink()
+    else:
+        untrained = spacy.blank("en")
+        untrained.add_pipe("tagger")
+        untrained.to_disk(blank_pipeline)
     figures = trial(RECORDS, str(blank_pipeline))
-    assert figures.stock is None and "spaCy cannot load" in capsys.readouterr().err
+    assert figures.stock is None and "spaCy cannot run" in capsys.readouterr().err
     assert "Stock spaCy was not timed." in report(figures)
 
 
@@ -124,12 +130,12 @@ def test_what_cannot_be_measured_is_refused_at_once(
 def test_the_command_runs_the_real_pipeline_and_leaves_nothing(tmp_path, blank_pipeline):
     path, temporary = xml_file(tmp_path / "input.xml", *RECORDS), tmp_path / "tmp"
     temporary.mkdir()
+    # A machine of a cluster has that cluster's settings.
+    (tmp_path / "spark-defaults.conf").write_text("spark.default.parallelism 8\nspark.task.cpus 2\n")
+    settings = {"TMPDIR": str(temporary), "SPARK_CONF_DIR": str(tmp_path), "SPARK_LOCAL_IP": "127.0.0.1"}
     command = [sys.executable, "-m", "jobs.cli", "benchmark", path, "--cores", "1", "--json"]
-    done = subprocess.run(
-        [*command, "--stock", blank_pipeline],
-        env=os.environ | {"TMPDIR": str(temporary)},
-        capture_output=True,
-    )
+    command += ["--stock", blank_pipeline]
+    done = subprocess.run(command, env=os.environ | settings, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     figures = json.loads(done.stdout)
     speed = {"seconds", "cpu_seconds", "abstracts_per_core_second", "abstracts_per_cpu_second"}
