@@ -39,7 +39,7 @@ class Group:
     def cells(self) -> tuple[Indices, Indices, Floats]:
         """The candidate, column and value of each feature."""
         rows, hashes = map(np.concatenate, _owned(self.features, len(self.scales)))
-        columns = _columns(hashes)
+        columns = columns_of(hashes)
         if self.shared is None:
             return rows, columns, self.scales[rows]
         order = np.argsort(rows, kind="stable")
@@ -60,12 +60,18 @@ class Table:
     def product(self, group: Group) -> Floats:
         owners, hashes = _owned(group.features, len(group.scales))
         rows = np.concatenate(owners, dtype=np.int32)
-        columns = np.concatenate([self._rows.take(_columns(part)) for part in hashes])
-        cells = np.ones(len(rows), np.float32), (rows, columns)
-        sums = sparse.coo_array(cells, shape=(len(group.scales), len(self._weights))) @ self._weights
-        sums = sums.reshape(-1, self._weights.shape[1])  # SciPy makes a vector of a single row.
+        columns = np.concatenate([self._rows.take(columns_of(part)) for part in hashes])
+        sums = self._sums(np.ones(len(rows), np.float32), rows, columns, len(group.scales))
         sums *= group.scales[:, None]
         return sums if group.shared is None else sums.take(group.shared, axis=0)
+
+    def matrix_product(self, hashed: sparse.coo_array) -> Floats:
+        """`hashed` has a column for every hash."""
+        return self._sums(hashed.data, hashed.row, self._rows.take(hashed.col), hashed.shape[0])
+
+    def _sums(self, values: Floats, rows: np.ndarray, columns: np.ndarray, count: int) -> Floats:
+        sums = sparse.coo_array((values, (rows, columns)), shape=(count, len(self._weights))) @ self._weights
+        return sums.reshape(-1, self._weights.shape[1])  # SciPy makes a vector of a single row.
 
 
 def as_matrix(groups: Sequence[Group], candidates: int) -> sparse.coo_array:
@@ -82,5 +88,5 @@ def _owned(features: Sequence[Feature], rows: int) -> tuple[list[np.ndarray], li
     return [owners for owners, _ in pairs], [hashes for _, hashes in pairs]
 
 
-def _columns(hashes: Hashes) -> Indices:
+def columns_of(hashes: Hashes) -> Indices:
     return (hashes >> np.uint64(64 - BITS)).view(np.int64)

@@ -6,12 +6,11 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import expit
 
 from eti_core.arrays import Floats
-from eti_core.hashed_features import BITS, Feature
+from eti_core.hashed_features import BITS, Feature, Table, columns_of
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Inputs:
         for feature in features:
             owners, hashes = feature if isinstance(feature, tuple) else (every, feature)
             rows.append(owners.astype(np.int32, copy=False))
-            columns.append((hashes >> np.uint64(64 - BITS)).astype(np.int32))
+            columns.append(columns_of(hashes).astype(np.int32))
             values.append(np.full(len(owners), 1 if owners is every else 0.5, np.float32))
         cells = np.concatenate(values), (np.concatenate(rows), np.concatenate(columns))
         hashed = sparse.coo_array(cells, shape=(len(every), 2**BITS))
@@ -42,23 +41,13 @@ class Network:
     weights: dict[str, np.ndarray]
 
     def scores(self, inputs: Inputs) -> Floats:
-        weights, hashed = self.weights, inputs.hashed
-        cells = hashed.data, (hashed.row, self._rows.take(hashed.col))
-        hidden = sparse.coo_array(cells, shape=(hashed.shape[0], len(self._table))) @ self._table
-        hidden = hidden.reshape(-1, self._table.shape[1]) + inputs.numbers @ weights["numbers"]
+        weights = self.weights
+        hidden = self._table.matrix_product(inputs.hashed) + inputs.numbers @ weights["numbers"]
         return np.maximum(hidden + weights["hidden.bias"], 0) @ weights["output"] + weights["output.bias"]
 
     @cached_property
-    def _table(self) -> Floats:
-        """With a last row of zeros, for features that training did not meet."""
-        return np.pad(self.weights["table"] * self.weights["scale"][:, None], ((0, 1), (0, 0)))
-
-    @cached_property
-    def _rows(self) -> NDArray[np.int32]:
-        features = self.weights["features"]
-        rows = np.full(2**BITS, len(features), np.int32)
-        rows[features] = np.arange(len(features))
-        return rows
+    def _table(self) -> Table:
+        return Table(self.weights["features"], self.weights["table"] * self.weights["scale"][:, None])
 
 
 def probability(scores: Floats) -> Floats:
