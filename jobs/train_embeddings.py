@@ -28,7 +28,7 @@ UNFINISHED = ".unfinished-embeddings"
 HELP = {
     "epochs": "Passes over the corpus.",
     "negatives": "Draw wrong words in proportion to count^0.75, or alike as in the paper.",
-    "documents-per-step": "For each process. A GPU needs hundreds to be busy.",
+    "documents-per-step": "The most that a step learns from, in each process.",
     "learning-rate": "Adam's rate at the start. It falls linearly.",
     "checkpoint-seconds": "The least time between two checkpoints.",
 }
@@ -56,7 +56,7 @@ def train_on_ids(
     # These two fail at once, where the scan may take minutes to.
     shards, *_ = team.each(lambda: len(read_index(ids)[1]))
     unfinished = team.leader(lambda: Bundle.for_training(out, models).path / UNFINISHED)
-    say(f"Counting the words of {shards:,} shards…")
+    say(f"Counting the words of {shards:,} shard{'' if shards == 1 else 's'}…")
     corpus = Corpus.from_tallies(ids, team.each(lambda: Tally.of(ids, team.rank, team.size)))
     training = Training(corpus, settings, unfinished, team, checkpoint_seconds)
     precision = "bfloat16" if training.mixed_precision else "float32"
