@@ -11,6 +11,7 @@ On the CPU, both get one thread and are timed by CPU time. On a GPU, they are ti
 
 import argparse
 import json
+import sys
 import time
 from dataclasses import replace
 from math import ceil
@@ -25,6 +26,7 @@ from eti_core.embeddings.reference import Reference, examples
 from eti_core.embeddings.settings import Settings
 from eti_core.embeddings.token_ids import Corpus
 from eti_core.embeddings.training import Training
+from eti_core.errors import EtiError
 
 TURNS = 3
 
@@ -51,6 +53,8 @@ def compare(job: Training, plain: Training, seconds: float) -> dict[str, float]:
     corpus, rounds = job.corpus, job.run()
     steps = ceil(corpus.summaries[0].documents / plain.settings.documents_per_step)
     batches = [batch for batch in plain.sampler.batches(corpus.read(0), steps, 0) if batch.pairs]
+    if not batches:
+        raise EtiError(f"{corpus.shards[0]} is too small to time: subsampling keeps none of its windows")
     job.step(batches[0], batches[0].pairs)  # Start-up apart.
 
     def job_round() -> int:
@@ -117,4 +121,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except EtiError as error:
+        sys.exit(f"eti: {error}")
