@@ -11,9 +11,9 @@ RUN python -m venv /opt/eti \
     && ln -s lib/python3.11/site-packages/jobs /opt/eti/jobs
 
 FROM python:3.11-slim-bookworm
-# Spark's scripts need ps and tini, and LightGBM needs OpenMP.
+# Spark's scripts need ps, tini and, in a pod that runs as another user, nss_wrapper. LightGBM needs OpenMP.
 RUN apt-get update \
-    && apt-get install -y --no-install-recommends default-jre-headless libgomp1 procps tini \
+    && apt-get install -y --no-install-recommends default-jre-headless libgomp1 libnss-wrapper procps tini \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --uid 185 --gid 0 --create-home eti \
     && install -d -o 185 -g 0 -m 775 /data
