@@ -8,14 +8,14 @@ from uuid import uuid4
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import DataFrame, Row, SparkSession
 from pyspark.sql import functions as F
 
 from eti_core.embeddings.token_ids import INDEX, TOKENS_PER_SHARD, Shard, format_index, shard_name
 from eti_core.embeddings.vocabulary import PLACEHOLDERS, Vocabulary, normalize
 from eti_core.errors import EtiError
 from eti_core.parses import Parses
-from etl.cluster import job_errors, task_errors
+from etl.cluster import await_job, job_errors, task_errors
 from etl.schemas import SENTENCES
 from etl.storage import Storage
 from etl.warehouse.snapshot import Warehouse
@@ -64,6 +64,10 @@ def _map_sentences(
     return spark.range(len(blocks), numPartitions=tasks).mapInArrow(read, schema)
 
 
+def _collect(label: str, rows: DataFrame) -> list[Row]:
+    return await_job(rows.sparkSession.sparkContext, label, rows.collect)
+
+
 def _count_entries(parses: Parses) -> pa.Table:
     entries = parses.words.map(normalize)
     return pa.table({"entry": entries.values, "count": np.bincount(entries.codes)})
@@ -73,7 +77,8 @@ def _choose_vocabulary(counts: DataFrame, size: int) -> tuple[Vocabulary, int]:
     """The placeholders and the most frequent stems, with ties in alphabetical order; and the token count."""
     # `rollup` adds a row for all entries together, whose entry is null and which sorts first.
     totals = counts.rollup("entry").agg(F.sum("count").alias("total"))
-    everything, *frequent = totals.orderBy(F.desc("total"), "entry").take(1 + len(PLACEHOLDERS) + size)
+    first = totals.orderBy(F.desc("total"), "entry").limit(1 + len(PLACEHOLDERS) + size)
+    everything, *frequent = _collect("Counting words", first)
     stems = [row.entry for row in frequent if row.entry not in PLACEHOLDERS]
     return Vocabulary([*PLACEHOLDERS, *stems[:size]]), everything.total
 
@@ -89,7 +94,7 @@ def _write_shards(sentences: DataFrame, out: Storage, shards: int) -> None:
         return pa.table({"shard": [key[0].as_py()]})
 
     groups = sentences.withColumn("shard", F.col("pmid") % shards).groupBy("shard")
-    written = {row.shard for row in groups.applyInArrow(write, "shard long").collect()}
+    written = {row.shard for row in _collect("Writing token ids", groups.applyInArrow(write, "shard long"))}
     for number in set(range(shards)) - written:
         _write_shard(out, number, Shard.empty())
 

@@ -58,22 +58,32 @@ def test_ctrl_c_during_a_job_or_the_wait_for_an_executor_prints_no_trace(tmp_pat
     python.chmod(0o755)
     work = """
 import os, signal, sys, time
+from types import SimpleNamespace
 from etl.cluster import SparkCluster
+from etl.embedding_corpus import write_token_ids
 from etl.executors import check_executors
+from etl.storage import Storage
 os.environ["DRIVER"] = str(os.getpid())
 cluster = SparkCluster()
 try:
     cluster.run("Waiting", lambda pid: (os.kill(pid, signal.SIGINT), time.sleep(600)), [os.getpid()])
 except KeyboardInterrupt:
     print("job")
+def interrupt(*args, pid=os.getpid(), **options):
+    os.kill(pid, signal.SIGINT), time.sleep(600)
+warehouse = SimpleNamespace(blocks=lambda table: [0], scan=interrupt)
+try:
+    write_token_ids(cluster.spark, warehouse, Storage.at(sys.argv[2]), 4)
+except KeyboardInterrupt:
+    print("ids")
 cluster.spark.sparkContext.pythonExec = sys.argv[1]
 try:
     check_executors(cluster.spark.sparkContext)
 except KeyboardInterrupt:
     print("check")
 """
-    done = subprocess.run([sys.executable, "-c", work, python], capture_output=True, text=True)
-    assert done.stdout == "job\ncheck\n" and "Traceback" not in done.stderr, done.stderr
+    done = subprocess.run([sys.executable, "-c", work, python, tmp_path], capture_output=True, text=True)
+    assert done.stdout == "job\nids\ncheck\n" and "Traceback" not in done.stderr, done.stderr
 
 
 def test_local_spark_listens_on_loopback_alone(spark):
