@@ -3,7 +3,6 @@
 import pickle
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
@@ -12,6 +11,7 @@ import pyarrow as pa
 
 from eti_core.errors import EtiError
 from etl.errors import MUST_BE_SHARED, TryLater, java_cause, one_line, storage_errors
+from etl.interrupts import until_interrupted
 from etl.progress import progress_bar
 from etl.tasks import R, T
 
@@ -61,13 +61,7 @@ def await_job(context: "SparkContext", label: str, action: Callable[[], R]) -> R
         context.setJobDescription(label)  # It holds for one thread.
         return action()
 
-    with ThreadPoolExecutor(1) as pool:
-        job = pool.submit(labelled)
-        try:
-            return job.result()
-        finally:
-            while wait([job], timeout=0.1).not_done:
-                context.cancelAllJobs()
+    return until_interrupted(labelled, context.cancelAllJobs)
 
 
 def _run_tasks(

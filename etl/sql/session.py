@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -11,6 +10,7 @@ import pyarrow.dataset
 
 from eti_core.errors import EtiError
 from etl.errors import one_line, storage_errors
+from etl.interrupts import until_interrupted
 from etl.schemas import TABLES, Table
 from etl.sql.read_only import check_read_only
 from etl.sql.statements import Statement
@@ -56,7 +56,8 @@ class Session:
     def read(self, work: Callable[[], T]) -> T:
         """Whatever `work` fetches is of one commit, and DuckDB's errors become one line."""
         try:
-            result = self._until_interrupted(work)
+            # A thread that waits for DuckDB misses Ctrl-C.
+            result = until_interrupted(work, self.connection.interrupt)
         except (duckdb.Error, OSError) as error:
             self._warehouse.check_unchanged()
             if isinstance(error, BrokenPipeError):
@@ -68,16 +69,6 @@ class Session:
             raise EtiError(message) from error
         self._warehouse.check_unchanged()
         return result
-
-    def _until_interrupted(self, work: Callable[[], T]) -> T:
-        """A thread that waits for DuckDB misses Ctrl-C, so the main one waits for another."""
-        with ThreadPoolExecutor(1) as pool:
-            future = pool.submit(work)
-            try:
-                return future.result()
-            finally:
-                while wait([future], timeout=0.05).not_done:
-                    self.connection.interrupt()
 
     def _declare_tables(self) -> None:
         for table in TABLES:
