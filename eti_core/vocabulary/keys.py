@@ -54,22 +54,22 @@ _IRREGULAR = {f"{noun}s": noun for noun in _SHORT_NOUNS.split()} | {
 _NO_PLURALS = ("capns", "gapdhs", "hpgds")
 """The only ones of HGNC's symbols that would become another gene's."""
 _RULES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in [
-        (r"ies$", "y"),
-        (r"(ss|x|sh|[^a]ch|[^aobf]us)es$", r"\1"),
-        (r"(?<![siu])(?<!alpha)s$", ""),
-        (r"(?<=...)our", "or"),
-        (r"ae(?=.)", "e"),
-        (r"^oe|(?<=rrh)oe|(?<=pn)oe|(?<=^[cf])oe|oe(?=dem|soph)", "e"),
-        (r"sulph", "sulf"),
-        (r"leuco", "leuko"),
-        (r"(?<=...)is(?=ation$|ed$|ing$)", "iz"),
-        (r"(fib|cent|goit)re$", r"\1er"),
-        (r"(?<=..[ae])ll(?=ing$|ed$)", "l"),
+    (sign, re.compile(pattern), replacement)
+    for sign, pattern, replacement in [
+        ("ies", r"ies$", "y"),
+        ("es", r"(ss|x|sh|[^a]ch|[^aobf]us)es$", r"\1"),
+        ("s", r"s$(?<![siu]s)(?<!alphas)", ""),
+        ("our", r"(?<=...)our", "or"),
+        ("ae", r"ae(?=.)", "e"),
+        ("oe", r"^oe|(?<=rrh)oe|(?<=pn)oe|(?<=^[cf])oe|oe(?=dem|soph)", "e"),
+        ("sulph", r"sulph", "sulf"),
+        ("leuco", r"leuco", "leuko"),
+        ("is", r"(?<=...)is(?=ation$|ed$|ing$)", "iz"),
+        ("re", r"(fib|cent|goit)re$", r"\1er"),
+        ("ll", r"(?<=..[ae])ll(?=ing$|ed$)", "l"),
     ]
 ]
-_ANY_RULE = re.compile("|".join(pattern.pattern for pattern, _ in _RULES))
+"""A rule is tried only on a word that holds its sign, which is far quicker to look for."""
 
 
 @lru_cache(1 << 16)
@@ -77,23 +77,25 @@ def key(name: str) -> str:
     """Made word by word, so the key of several tokens is their keys joined. Punctuation's is empty."""
     if not name.isascii():
         name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).translate(_LETTERS)
+    if name.isalpha() and not name.endswith("s"):
+        return _word_key(name.lower())
     name = _PLURAL_OF_SYMBOL.sub("", _POSSESSIVE.sub("", name))
     return "".join(map(_word_key, _WORD.findall(name.lower())))
 
 
-@lru_cache(1 << 16)
 def casing(name: str) -> int:
     """`was`, `Was` or `WAS`. That of several tokens is the highest of theirs."""
-    if _INNER_CAPITAL.search(name):
-        return INNER_CAPITAL
-    return LOWER if name == name.lower() else CAPITAL
+    if name == name.lower():
+        return LOWER
+    return INNER_CAPITAL if _INNER_CAPITAL.search(name) else CAPITAL
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 15)
 def _word_key(word: str) -> str:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    if len(word) >= _SHORTEST_INFLECTED and word not in _NO_PLURALS and _ANY_RULE.search(word):
-        for pattern, replacement in _RULES:
-            word = pattern.sub(replacement, word)
+    if len(word) >= _SHORTEST_INFLECTED and word not in _NO_PLURALS:
+        for sign, pattern, replacement in _RULES:
+            if sign in word and pattern.search(word):
+                word = pattern.sub(replacement, word)
     return word

@@ -1,10 +1,8 @@
 """The vocabulary in use: what a name may mean, what an identifier is, and where a text has names."""
 
 import json
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import compress
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -17,7 +15,9 @@ from marisa_trie import Trie
 from eti_core.bundle import Bundle
 from eti_core.learning.arrays import Indices, Mask, ranges
 from eti_core.learning.strings import Strings
+from eti_core.vocabulary.columns import ListColumn, TextColumn
 from eti_core.vocabulary.keys import casing, key
+from eti_core.vocabulary.sieve import OPENING, Joined, Sieve
 
 MODEL = "vocabulary"
 FEATURE_VERSION = 1
@@ -25,12 +25,11 @@ TYPES = ("Gene", "Disease", "Chemical", "Species", "CellLine", "CellType", "Anat
 KINDS = ("own", "curated", "symbol", "name", "synonym", "previous", "ortholog")
 """How a concept came by a spelling, from the most to the least trusted."""
 LONGEST_KEY = 100
-_PAGE = 32
-"""One in so many identifiers is kept as a Python string, to shorten the search among the rest."""
 
 KEYS, CASINGS, CONCEPTS, AFFIXES = "keys.marisa", "casings.npz", "concepts.parquet", "affixes.json"
 BITS_PER_TYPE = 3
-"""`CASINGS` has a number for each key, with a bit for each type and each casing that agrees with it."""
+"""`CASINGS` has a number for each key, with a bit for each type and each casing that agrees with it.
+It also holds the `Sieve`."""
 
 
 class Sense(NamedTuple):
@@ -65,41 +64,15 @@ class Matches(NamedTuple):
     """Whether its capitals agree with a spelling: `WAS` and `Was` do with the gene's, `was` does not."""
 
 
-class _Texts:
-    """Arrow's strings, read one at a time, which its own scalars take several times as long for."""
-
-    def __init__(self, strings: pa.Array) -> None:
-        self._strings = strings.cast(pa.string())
-        _, offsets, data = self._strings.buffers()
-        self._offsets = memoryview(offsets).cast("i")[self._strings.offset :]
-        self._data = memoryview(data or b"")
-
-    def __len__(self) -> int:
-        return len(self._strings)
-
-    def __getitem__(self, row: int) -> str:
-        return str(self._data[self._offsets[row] : self._offsets[row + 1]], "utf-8")
-
-    def find(self, text: str) -> int | None:
-        """Its row, if they are sorted."""
-        page = bisect_left(self._page_ends, text) * _PAGE
-        row = bisect_left(self, text, page, min(page + _PAGE, len(self)))
-        return row if row < len(self) and self[row] == text else None
-
-    @cached_property
-    def _page_ends(self) -> tuple[str, ...]:
-        return tuple(self[row] for row in range(_PAGE - 1, len(self), _PAGE))
-
-
 class Vocabulary:
     """Its files are mapped, and a column of the concepts is unpacked only when it is first needed."""
 
     def __init__(self, folder: Path) -> None:
         self._keys = Trie().mmap(str(folder / KEYS))
         self._file = pq.ParquetFile(pa.memory_map(str(folder / CONCEPTS)))
-        self._columns: dict[str, pa.Array] = {}
+        self._size = self._file.metadata.num_rows
         with np.load(folder / CASINGS) as arrays:
-            self._casings = arrays["casings"]
+            self._casings, self._flags = arrays["casings"], arrays.get("sieve")
         self.affixes = [Affix(*row) for row in json.loads((folder / AFFIXES).read_bytes())]
 
     @classmethod
@@ -108,18 +81,17 @@ class Vocabulary:
             return cls(folder)
 
     def __len__(self) -> int:
-        return self._file.metadata.num_rows
+        return self._size
 
     def senses(self, name: str) -> list[Sense]:
         """Every spelling with the same key, the most trusted kind first. A concept may have several."""
         if (number := self._keys.get(key(name))) is None:
             return []
-        bounds, places, rows = self._by_key
-        kinds, types = self._kinds, self._types
-        found = sorted((kinds.item(i), i) for i in places[bounds[number] : bounds[number + 1]].tolist())
+        bounds, listed = self._by_key
+        ids, types, spellings = self._ids, self._types, self._spellings.values
         return [
-            Sense(self._ids[row := rows.item(i)], TYPES[types.item(row)], self._spellings[i], KINDS[kind])
-            for kind, i in found
+            Sense(ids[row], TYPES[types[row]], spellings[place], KINDS[kind])
+            for row, place, kind in listed[bounds[number] : bounds[number + 1]].tolist()
         ]
 
     def concept(self, identifier: str) -> Concept | None:
@@ -128,10 +100,9 @@ class Vocabulary:
             xrefs, rows = self._by_xref
             if (place := xrefs.find(identifier)) is None:
                 return None
-            row = int(rows[place])
-        name = self._spellings[self._column("spellings").offsets[row].as_py()]
-        parents = self._column("parents")[row].as_py()
-        return Concept(self._ids[row], name, TYPES[self._types.item(row)], tuple(parents))
+            row = rows.item(place)
+        name = self._spellings.values[self._spellings.bounds[row]]
+        return Concept(self._ids[row], name, TYPES[self._types[row]], self._parents[row])
 
     def matches(self, words: Strings, sentence_bounds: Indices) -> Matches:
         """All the ranges within a sentence whose key is a name's, from a word to a word."""
@@ -145,8 +116,8 @@ class Vocabulary:
 
     def spellings(self, type: str) -> Iterator[tuple[str, str]]:
         """Each name of this type with its identifier, less MeSH's inverted `Lymphoma, B-Cell`."""
-        wanted = pc.equal(self._column("type"), TYPES.index(type))
-        ids, spellings = (self._column(name).filter(wanted).to_pylist() for name in ("id", "spellings"))
+        stored = self.stored("id", "spellings", "type").filter(pc.field("type") == TYPES.index(type))
+        ids, spellings = stored["id"].to_pylist(), stored["spellings"].to_pylist()
         for id, names in zip(ids, spellings, strict=True):
             yield from ((name, id) for name in names if not (", " in name and id.startswith("MESH:")))
 
@@ -171,59 +142,66 @@ class Vocabulary:
 
     def _ranges(self, keys: Strings, sentence_bounds: Indices) -> tuple[Indices, Indices, Indices]:
         """The first token, the end and the number of the key of each match."""
-        text, lengths = "".join(keys.tolist()), keys.apply(len, np.int64)
-        ends = lengths.cumsum()
-        first = np.flatnonzero((lengths > 0) & ~keys.isin("+"))
-        starts = (ends - lengths)[first]
-        sentence_ends = ends[sentence_bounds[np.searchsorted(sentence_bounds, first, "right")] - 1]
-        limits = np.minimum(starts + LONGEST_KEY, sentence_ends)
-        names: list[str] = []
-        totals, prefixes = [0], self._keys.prefixes
-        for start, limit in zip(starts.tolist(), limits.tolist(), strict=True):
-            names += prefixes(text[start:limit])
-            totals.append(len(names))
-        owners = np.repeat(np.arange(len(first)), np.diff(totals))
-        stops = starts[owners] + np.fromiter(map(len, names), np.int64, len(names))
-        last_at = np.full(len(text) + 1, -1)
-        last_at[ends[lengths > 0]] = np.flatnonzero(lengths)
-        last = last_at[stops]
-        whole = last >= 0
-        numbers = Strings.encode(list(compress(names, whole.tolist()))).apply(self._keys.key_id, np.int64)
-        return first[owners[whole]], last[whole] + 1, numbers
+        strings = keys.to_arrow()
+        first, end = self._sifted(Joined(strings), ~keys.isin("+"), sentence_bounds)
+        lists = pa.ListArray.from_arrays(
+            np.r_[0, (end - first).cumsum()], strings.take(ranges(first, end)[1])
+        )
+        numbers = Strings.encode(pc.binary_join(lists, "")).apply(lambda k: self._keys.get(k, -1), np.int64)
+        return first[numbers >= 0], end[numbers >= 0], numbers[numbers >= 0]
+
+    def _sifted(self, text: Joined, may_open: Mask, sentence_bounds: Indices) -> tuple[Indices, Indices]:
+        """The first token and the end of each range that may be a key."""
+        words = np.flatnonzero(np.diff(text.bounds))
+        starts, stops = text.bounds[words], text.bounds[words + 1]
+        sentence_stops = text.bounds[sentence_bounds[1:]].repeat(np.diff(sentence_bounds))[words]
+        is_long = self._sieve.passes(text, starts, np.minimum(starts + OPENING, sentence_stops))
+        reach = np.where(is_long, LONGEST_KEY, OPENING - 1) * may_open[words]
+        limits = np.searchsorted(stops, np.minimum(starts + reach, sentence_stops), "right")
+        first, last = ranges(np.arange(len(words)), limits)
+        passed = self._sieve.passes(text, starts[first], stops[last])
+        return words[first[passed]], words[last[passed]] + 1
 
     def _column(self, name: str) -> pa.Array:
-        if name not in self._columns:
-            self._columns[name] = self.stored(name)[name].combine_chunks()
-        return self._columns[name]
+        chunks = self.stored(name)[name]
+        column = chunks.chunk(0) if chunks.num_chunks == 1 else chunks.combine_chunks()
+        # Unpacking takes several times the column's size, which Arrow would keep for itself.
+        pa.default_memory_pool().release_unused()
+        return column
 
     @cached_property
-    def _ids(self) -> _Texts:
-        return _Texts(self._column("id"))
+    def _sieve(self) -> Sieve:
+        return Sieve.of(self._keys.keys()) if self._flags is None else Sieve(self._flags)
 
     @cached_property
-    def _types(self) -> np.ndarray:
-        return self._column("type").to_numpy()
+    def _ids(self) -> TextColumn:
+        return TextColumn(self._column("id"))
 
     @cached_property
-    def _spellings(self) -> _Texts:
-        """Those of all concepts, end to end."""
-        return _Texts(self._column("spellings").values)
+    def _types(self) -> bytes:
+        return self._column("type").to_numpy().tobytes()
 
     @cached_property
-    def _kinds(self) -> np.ndarray:
-        return self._column("kinds").values.to_numpy()
+    def _spellings(self) -> ListColumn:
+        return ListColumn(self._column("spellings"))
 
     @cached_property
-    def _by_key(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each key's bounds among the spellings in the order of their keys; that order; each one's row."""
-        keys = self.stored("keys")["keys"].combine_chunks()
-        numbers = keys.values.to_numpy()
-        arrays = np.r_[0, np.bincount(numbers).cumsum()], numbers.argsort(), pc.list_parent_indices(keys)
-        bounds, places, rows = (np.asarray(array).astype(np.int32) for array in arrays)
-        return bounds, places, rows
+    def _parents(self) -> ListColumn:
+        return ListColumn(self._column("parents"))
 
     @cached_property
-    def _by_xref(self) -> tuple[_Texts, np.ndarray]:
-        xrefs = self.stored("xrefs")["xrefs"].combine_chunks()
+    def _by_key(self) -> tuple[memoryview, np.ndarray]:
+        """Each key's bounds in a list, by key and kind, of each spelling's row, place and kind."""
+        keys, kinds = self._column("keys"), self._column("kinds").values.to_numpy()
+        numbers, rows = keys.values.to_numpy(), pc.list_parent_indices(keys).to_numpy()
+        # Sorting is quicker than finding the order, so each place rides in the low bits.
+        ranks = numbers.astype(np.int64) * len(KINDS) + kinds
+        places = np.sort(ranks << 32 | np.arange(len(ranks))).astype(np.int32)
+        bounds = np.r_[0, np.bincount(numbers).cumsum()].astype(np.int32)
+        return bounds.data, np.stack([rows[places], places, kinds[places]], axis=1, dtype=np.int32)
+
+    @cached_property
+    def _by_xref(self) -> tuple[TextColumn, np.ndarray]:
+        xrefs = self._column("xrefs")
         order = pc.sort_indices(xrefs.values)
-        return _Texts(xrefs.values.take(order)), pc.list_parent_indices(xrefs).take(order).to_numpy()
+        return TextColumn(xrefs.values.take(order)), pc.list_parent_indices(xrefs).take(order).to_numpy()

@@ -12,6 +12,7 @@ from eti_core.vocabulary import model
 from eti_core.vocabulary.draft import Draft, Entry
 from eti_core.vocabulary.keys import CAPITAL, INNER_CAPITAL, LOWER, casing, key
 from eti_core.vocabulary.model import KINDS, TYPES
+from eti_core.vocabulary.sieve import Sieve
 
 _TEXTS = pa.list_(pa.string())
 _SCHEMA = pa.schema(
@@ -51,7 +52,9 @@ def write(draft: Draft, folder: Path) -> None:
         [sorted(entry.xrefs) for entry in entries],
     ]
     trie.save(str(folder / model.KEYS))
-    np.savez_compressed(folder / model.CASINGS, casings=np.array(casings, np.int32))
+    np.savez_compressed(
+        folder / model.CASINGS, casings=np.array(casings, np.int32), sieve=Sieve.of(trie.keys()).flags
+    )
     (folder / model.AFFIXES).write_text(json.dumps(draft.affixes))
     pq.write_table(
         pa.table(columns, schema=_SCHEMA),
