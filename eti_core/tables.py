@@ -32,6 +32,9 @@ class Table:
     """The columns that identify a row, where any do."""
     columns: tuple[Column, ...]
 
+    def __hash__(self) -> int:
+        return hash(self.name)  # Tables are keys everywhere, and hashing all their Arrow types is slow.
+
     @cached_property
     def empty(self) -> pa.Table:
         return self.schema.empty_table()
