@@ -95,7 +95,7 @@ class Reader(Encoder):
     def read(self, page: Page) -> Opinion:
         w, states = self._floats, self._encode(page)
         source, target, top = (
-            (states @ w[name])[tokens]
+            self._projected(states, name, tokens)
             for name, tokens in zip(("source", "target", "top"), page.pair_tokens.T, strict=True)
         )
         trigger_type, other_type, *others = (

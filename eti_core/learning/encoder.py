@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from eti_core.learning.arrays import Floats, Indices
+from eti_core.learning.graphs import Function, Graph
 from eti_core.learning.hashing import Hashes, join
-from eti_core.learning.sequences import Lockstep, run_lstm
+from eti_core.learning.lstm import BYTES, BiLstm
 from eti_core.learning.weight_table import WeightTable
 
-WAYS = ("forwards", "backwards")
 # So many times a unit vector's parts have about the spread that the LSTM's first weights expect.
 STRETCH = 6
 
@@ -36,32 +36,34 @@ class Encoder:
 
     def _encode(self, page: Sentences) -> Floats:
         """Each token's state, mixed with those of its head and its dependents."""
-        w, lockstep = self._floats, Lockstep(page.bounds)
         keys = join("token", page.words, *page.token_hashes.T)
         _, tokens, codes = np.unique(keys, return_index=True, return_inverse=True)
-        inputs = np.hstack(
-            [
-                page.vectors[page.words[tokens]],
-                self._tables["tokens"].look_up(page.token_hashes[tokens]).sum(axis=1),
-            ]
+        described = sum(self._tables["tokens"].look_up(hashes) for hashes in page.token_hashes[tokens].T)
+        states = self._lstm(np.hstack([page.vectors[page.words[tokens]], described]), codes, page.bounds)
+        count, (own, of_dependents) = len(states), self._mixing(states, page.heads)
+        dependents = sparse.csc_array(
+            (np.ones(count, np.float32), page.heads, np.arange(count + 1)), (count, count)
         )
-        states = np.hstack(
-            [
-                run_lstm(
-                    inputs @ w[f"{way}.input"] + w[f"{way}.bias"],
-                    codes.astype(np.int32),
-                    w[f"{way}.recurrent"],
-                    lockstep.steps(order),
-                )
-                for way, order in zip(WAYS, (lockstep.forwards, lockstep.backwards), strict=True)
-            ]
-        )
-        count = len(states)
-        dependents = sparse.csr_array(
-            (np.ones(count, np.float32), (page.heads, np.arange(count))), (count, count)
-        )
-        mixed = states @ w["own"] + (states @ w["head"])[page.heads] + dependents @ (states @ w["dependents"])
-        return np.maximum(mixed + w["own.bias"], 0)
+        own += dependents @ of_dependents
+        return np.maximum(own, 0, out=own)
+
+    def _projected(self, states: Floats, name: str, tokens: Indices) -> Floats:
+        """These tokens' states times the named weights, worked out once for each token."""
+        distinct, places = np.unique(tokens, return_inverse=True)
+        return (states[distinct] @ self._floats[name])[places]
+
+    @cached_property
+    def _lstm(self) -> BiLstm:
+        return BiLstm(self._floats)
+
+    @cached_property
+    def _mixing(self) -> Function:
+        """From the states and heads: what each token gets from itself and its head, and gives to its head."""
+        w, graph = self._floats, Graph()
+        states, heads = graph.input(BYTES.dtype), graph.input(np.int64)
+        with_heads = graph("Concat", states, graph("Gather", states, heads), axis=1)
+        own = graph.product(with_heads, np.vstack([w["own"], w["head"]]), w["own.bias"], BYTES)
+        return graph.function(own, graph.product(states, w["dependents"], None, BYTES))
 
     @cached_property
     def _floats(self) -> dict[str, Floats]:

@@ -10,8 +10,9 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from eti_core.learning.arrays import Indices, ranges
-from eti_core.learning.encoder import WAYS, Sentences
+from eti_core.learning.encoder import Sentences
 from eti_core.learning.hashing import Hashes
+from eti_core.learning.lstm import WAYS
 
 # How often each feature of a token is withheld: its lemma, the trigger model's type, and the rest.
 WITHHELD = np.array([0.15, 0.3, 0, 0, 0])

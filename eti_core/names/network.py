@@ -11,9 +11,10 @@ from torch import Tensor, nn
 
 from eti_core.learning.arrays import Indices, Mask
 from eti_core.learning.chains import Likelihood
+from eti_core.learning.lstm import WAYS
 from eti_core.names.hints import HINTS, MATCH_COLUMNS
 from eti_core.names.labelled import LabelledCorpus
-from eti_core.names.tagger import SPELLING_ROWS, VECTOR_SCALE, WAYS, spelling_matrix, vector_rows
+from eti_core.names.tagger import SPELLING_ROWS, VECTOR_SCALE, spelling_matrix, vector_rows
 from eti_core.syntax.word_vectors import WordVectors
 
 FORBIDDEN = -10_000.0

@@ -1,4 +1,4 @@
-"""A BiLSTM (Lample et al. 2016) with one CRF for entities and one for mentions, run in NumPy.
+"""A BiLSTM (Lample et al. 2016) with one CRF for entities and one for mentions.
 
 It reads no tags and no dependencies, so it works beside any syntax pipeline.
 """
@@ -17,14 +17,15 @@ from scipy import sparse
 from eti_core.bundle import Bundle
 from eti_core.learning.arrays import Floats, Indices, ranges
 from eti_core.learning.chains import Chains
-from eti_core.learning.sequences import Lockstep, lstm_states, viterbi
+from eti_core.learning.graphs import FLOATS, Linear
+from eti_core.learning.lstm import BYTES, WAYS, BiLstm
+from eti_core.learning.sequences import Lockstep, viterbi
 from eti_core.learning.strings import Strings, stable_hash
 from eti_core.learning.weights import read_weights, write_weights
 from eti_core.names.hints import Reading
 
 MODEL, FEATURE_VERSION = "names", 2
 SPELLING_ROWS = 2**15
-WAYS = ("forwards", "backwards")
 # What the names of each CRF's weights start with.
 ENTITY_CRF, MENTION_CRF = "", "mentions."
 VECTOR_SCALE = 127
@@ -131,12 +132,11 @@ class EntityTagger:
 
     def tag(self, reading: Reading) -> tuple[Tagging, Tagging | None]:
         """Entities, and mentions."""
-        types = {ENTITY_CRF: self.types} | (
-            {MENTION_CRF: [*self.mention_types]} if self.mention_types else {}
-        )
+        states = self._lstm(*self._inputs(reading), reading.bounds)
+        types = {ENTITY_CRF: self.types, MENTION_CRF: list(self.mention_types)}
         found = {
-            crf: Tagging(types[crf], emissions, self._floats[f"{crf}transitions"], reading.bounds)
-            for crf, emissions in zip(types, self._emissions(reading, list(types)), strict=True)
+            crf: Tagging(types[crf], emissions(states), self._floats[f"{crf}transitions"], reading.bounds)
+            for crf, emissions in self._emissions.items()
         }
         return found[ENTITY_CRF], found.get(MENTION_CRF)
 
@@ -144,41 +144,47 @@ class EntityTagger:
         """The word vector of each word as written."""
         return self._vectors(words.values)[words.codes]
 
-    def _emissions(self, reading: Reading, crfs: Sequence[str]) -> list[Floats]:
-        """For each CRF. Their labels stand side by side meanwhile, so that one product gives them all."""
-        weights, lockstep, (inputs, codes) = self._floats, Lockstep(reading.bounds), self._inputs(reading)
-        biases = [weights[f"{crf}output.bias"] for crf in crfs]
-        emissions = np.tile(np.hstack(biases), (len(codes), 1))
-        gates = np.empty((len(inputs), len(weights["forwards.bias"])), np.float32)
-        for way, order in zip(WAYS, (lockstep.forwards, lockstep.backwards), strict=True):
-            np.matmul(inputs, weights[f"{way}.input"].T, out=gates)
-            gates += weights[f"{way}.bias"]
-            recurrent = weights[f"{way}.recurrent"]
-            output = np.vstack([weights[f"{crf}{way}.output"] for crf in crfs]).T
-            for tokens, states in lstm_states(gates, codes, recurrent, lockstep.steps(order)):
-                emissions[tokens] += states @ output
-        return np.split(emissions, np.cumsum(list(map(len, biases)))[:-1], axis=1)
-
     def _vectors(self, words: Sequence[str]) -> Floats:
         return self.weights["vectors"][vector_rows(words, self._vocabulary)] / np.float32(VECTOR_SCALE)
 
-    def _inputs(self, reading: Reading) -> tuple[Floats, NDArray[np.int32]]:
+    def _inputs(self, reading: Reading) -> tuple[Floats, Indices]:
         """A row for each distinct word with its gloss and hints, and each token's row."""
         words, weights = reading.words, self._floats
         vectors = self._vectors(words.values)
         spellings = spelling_matrix(words.values, len(weights["spelling"])) @ weights["spelling"]
         if not self.reads_hints:
-            return np.hstack([vectors, spellings]), words.codes
+            return np.hstack([vectors, spellings]), words.codes.astype(np.int64)
         pairs = np.column_stack([words.codes, reading.glosses.codes])
         keys = np.hstack([pairs.view(np.uint8), np.packbits(reading.hints, axis=1)])
         _, tokens, codes = np.unique(
             keys.view(f"V{keys.shape[1]}").ravel(), return_index=True, return_inverse=True
         )
         word, gloss = pairs[tokens].T
-        hints = reading.hints[tokens].astype(np.float32) @ weights["hints"]
-        return np.hstack([(vectors[word] + vectors[gloss]) / 2, spellings[word], hints]), codes.astype(
-            np.int32
-        )
+        hints = self._hints(reading.hints[tokens].astype(np.float32))
+        return np.hstack([(vectors[word] + vectors[gloss]) / 2, spellings[word], hints]), codes
+
+    @cached_property
+    def _hints(self) -> Linear:
+        return Linear(self._floats["hints"])
+
+    @cached_property
+    def _lstm(self) -> BiLstm:
+        """One of feature version 1 runs in floats, and so goes on giving the rows that it always gave."""
+        turned = {f"{way}.input": self._floats[f"{way}.input"].T for way in WAYS}
+        return BiLstm(self._floats | turned, BYTES if self.reads_hints else FLOATS)
+
+    @cached_property
+    def _emissions(self) -> dict[str, Linear]:
+        """For each CRF."""
+        weights, precision = self._floats, self._lstm.precision
+        return {
+            crf: Linear(
+                np.hstack([weights[f"{crf}{way}.output"] for way in WAYS]).T,
+                weights[f"{crf}output.bias"],
+                precision,
+            )
+            for crf in ([ENTITY_CRF, MENTION_CRF] if self.mention_types else [ENTITY_CRF])
+        }
 
     @cached_property
     def _floats(self) -> dict[str, Floats]:

@@ -18,13 +18,15 @@ from eti_core.bundle import Bundle
 from eti_core.documents import Document, in_batches
 from eti_core.learning.arrays import Indices, number_within
 from eti_core.syntax.lemmatizer import Lemmatizer
-from eti_core.syntax.networks import bounds_of, columns_of, networks_of, strings_of
+from eti_core.syntax.networks import networks_of
 from eti_core.syntax.passages import Passage, split_passages
 from eti_core.syntax.spacy_config import check_config, unread_components
+from eti_core.syntax.spacy_parts import bounds_of, columns_of, strings_of
 from eti_core.syntax.tokenizer import CACHED_CHUNKS
 from eti_core.syntax.transitions import MAY_START_SENTENCE, STARTS_SENTENCE, WITHIN_SENTENCE
 
-MODEL, FEATURE_VERSION = "parser", 1
+MODEL, FEATURE_VERSION = "parser", 2
+"""Version 1 has the same networks, but runs in floats throughout."""
 PIPELINE, LEMMAS = "spacy", "lemmas.json"
 # spaCy remembers every string that it has seen, so past this many the pipeline is loaded afresh.
 MAX_STRINGS = 500_000
@@ -52,18 +54,20 @@ _SENTENCE_END = re.compile(
 
 
 class Syntax:
-    def __init__(self, files: Mapping[str, bytes], lemmatizer: Lemmatizer, origin: str) -> None:
+    def __init__(self, files: Mapping[str, bytes], lemmatizer: Lemmatizer, origin: str, version: int) -> None:
         """The pipeline's `files` are kept for reloading, because an executor's copy of a bundle is not."""
         config = Config().from_str(files[f"{PIPELINE}/config.cfg"].decode())
         check_config(config, origin)
         self._files, self._unread, self.lemmatizer = files, unread_components(config), lemmatizer
+        self._in_bytes = version > 1
         self._load()
 
     @classmethod
     def load(cls, bundle: Bundle) -> Self:
         with bundle.reading(MODEL, FEATURE_VERSION) as folder:
             files = {name: (folder / name).read_bytes() for name in bundle.models[MODEL].checksums}
-            return cls(files, Lemmatizer.load(folder / LEMMAS), f"the {MODEL} model in {bundle.path}")
+            origin, version = f"the {MODEL} model in {bundle.path}", bundle.models[MODEL].feature_version
+            return cls(files, Lemmatizer.load(folder / LEMMAS), origin, version)
 
     def _load(self) -> None:
         # NumPy's OpenBLAS multiplies matrices faster than the BLIS that thinc ships.
@@ -73,7 +77,7 @@ class Syntax:
                 Path(folder, name).write_bytes(content)
             nlp = spacy.load(Path(folder, PIPELINE), exclude=self._unread)
         nlp.tokenizer.max_cache_size = CACHED_CHUNKS  # type: ignore[union-attr]
-        self.nlp, self._networks = nlp, networks_of(nlp)
+        self.nlp, self._networks = nlp, networks_of(nlp, self._in_bytes)
         self._long_token_chars = 0
 
     def parse(self, documents: Sequence[Document]) -> pa.Table:

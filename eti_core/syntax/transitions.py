@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eti_core.learning.arrays import Floats, Indices, Mask
+from eti_core.learning.graphs import STEPS, Function, Graph, Precision
 
 NO_TOKEN = -1
 """Every array over tokens has a spare last cell, which this index finds."""
@@ -91,43 +92,45 @@ class TransitionParser:
     """Scores actions, which are moves with labels, by one maxout layer over a state's eight tokens."""
 
     moves: Indices  # (actions,)
-    from_tokens: Floats  # (pieces × units, 8, width)
-    from_missing: Floats  # (pieces × units, 8)
-    hidden_bias: Floats  # (pieces × units,)
+    from_tokens: Floats  # (pieces, 8, width, units)
+    from_missing: Floats  # (pieces, 8, units)
+    hidden_bias: Floats  # (pieces, units)
     output: Floats  # (units, actions)
     output_bias: Floats  # (actions,)
+    precision: Precision  # of the tokens
 
-    def parse(self, tokens: Floats, bounds: Indices, starts: NDArray[np.int8]) -> tuple[Indices, Indices]:
+    def parse(self, tokens: np.ndarray, bounds: Indices, starts: NDArray[np.int8]) -> tuple[Indices, Indices]:
         """Each token's head and the action that gave it, both -1 for a root. No passage may be empty."""
         # A further column marks the row for "no token".
-        rows = np.zeros((len(tokens) + 1, tokens.shape[1] + 1), np.float32)
-        rows[:-1, :-1], rows[NO_TOKEN, -1] = tokens, 1
+        rows = np.pad(tokens, (0, 1), constant_values=self.precision.zero)
+        rows[NO_TOKEN, -1] += STEPS
         states = States(bounds, starts)
         while len(states.top):
             context = states.context()
             answers = _ANSWER_DIGITS @ states.allowed(context)
             actions = self._forced[answers]
             if len(free := (actions == _FREE).nonzero()[0]):
-                scores = self._scores(rows.take(context.T[free], axis=0).reshape(len(free), -1))
-                scores += self._biases.take(answers[free], axis=0)
-                actions[free] = scores.argmax(axis=1)
+                actions[free] = self._scores(rows, context.T[free], answers[free])[0].argmax(axis=1)
             states.advance(self.moves[actions], actions)
         return states.heads[:-1], states.actions[:-1]
 
-    def _scores(self, states: Floats) -> Floats:
-        hidden = self._hidden_weights @ states.T
-        hidden += self.hidden_bias[:, None]
-        return hidden.reshape(-1, len(self.output), len(states)).max(axis=0).T @ self.output
+    @cached_property
+    def _scores(self) -> Function:
+        graph, precision = Graph(), self.precision
+        from_mark = self.from_missing[:, :, None] / (STEPS * precision.step)
+        weights = np.concatenate([self.from_tokens, from_mark], axis=2)
+        states = graph("Flatten", graph("Gather", graph.input(precision.dtype), graph.input(np.int64)))
+        hidden = graph.maxout(
+            states, weights.reshape(len(weights), -1, len(self.output)), self.hidden_bias, precision
+        )
+        biases = graph("Gather", self._biases, graph.input(np.int64))
+        return graph.function(graph("Gemm", hidden, self.output, biases))
 
     @cached_property
     def _forced(self) -> Indices:
         """For each answer of `States.allowed`, the action if only one is left, which needs no scores."""
         allowed = np.isfinite(self._biases)
         return np.where(allowed.sum(axis=1) == 1, allowed.argmax(axis=1), _FREE)
-
-    @cached_property
-    def _hidden_weights(self) -> Floats:
-        return np.dstack([self.from_tokens, self.from_missing]).reshape(len(self.hidden_bias), -1)
 
     @cached_property
     def _biases(self) -> Floats:

@@ -71,21 +71,16 @@ class PairReader(Encoder):
         """For each pair, the score of each of `ANSWERS`."""
         w, states, marks = self._floats, self._encode(page), self._tables["marks"]
         first, second, top = (
-            _projected(states, w[name], tokens)
+            self._projected(states, name, tokens)
             for name, tokens in zip(("first", "second", "top"), page.pair_tokens.T, strict=True)
         )
-        steps = _projected(states, w["step"], page.step_tokens) + marks.look_up(page.step_hashes)
+        steps = self._projected(states, "step", page.step_tokens) + marks.look_up(page.step_hashes)
         path = _highest(steps, page.step_bounds[:-1], page.step_bounds[1:])
         between = _highest(states @ w["between"], *page.stretches.T)
         described = sum(marks.look_up(hashes) for hashes in page.pair_hashes.T)
         hidden = np.maximum(first + second + top + path + between + described, 0)
         hidden = np.maximum(hidden @ w["hidden"] + (first * second) @ w["products"] + w["hidden.bias"], 0)
         return hidden @ w["output"] + w["output.bias"]
-
-
-def _projected(states: Floats, weights: Floats, tokens: Indices) -> Floats:
-    distinct, places = np.unique(tokens, return_inverse=True)
-    return (states[distinct] @ weights)[places]
 
 
 def _highest(values: Floats, starts: Indices, stops: Indices) -> Floats:

@@ -13,7 +13,7 @@ from eti_core.events.reader import Page
 TEXT = "Nothing happened. Akt phosphorylates BAD and blocks apoptosis. Leptin induced the expression of VEGF."
 
 
-def test_the_reader_in_numpy_has_the_loss_of_the_one_in_torch(shipped_parser, monkeypatch):
+def test_the_reader_has_the_loss_of_the_one_in_torch(shipped_parser, monkeypatch):
     torch = pytest.importorskip("torch")
     from eti_core.events.training import reader
     from eti_core.learning import encoder_training

@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from eti_core.learning import sequences
-from eti_core.learning.sequences import Lockstep, run_lstm, viterbi
+from eti_core.learning.sequences import Lockstep, viterbi
 from eti_core.names.network import CrfLayer
 
 BOUNDS = np.array([0, 2, 7, 8, 12])
@@ -13,21 +12,6 @@ BOUNDS = np.array([0, 2, 7, 8, 12])
 
 def path_score(path, emissions, transitions):
     return sum(transitions[a, b] for a, b in pairwise((0, *path))) + emissions[range(len(path)), path].sum()
-
-
-@pytest.mark.parametrize("backwards", [False, True])
-def test_the_lstm_agrees_with_torch(backwards, monkeypatch):
-    monkeypatch.setattr(sequences, "SENTENCES_PER_BLOCK", 3)
-    torch.manual_seed(0)
-    lstm, words = torch.nn.LSTM(3, 4).requires_grad_(False), torch.randn(5, 3)
-    codes = np.random.default_rng(0).integers(5, size=12, dtype=np.int32)
-    gates = (words @ lstm.weight_ih_l0.T + lstm.bias_ih_l0 + lstm.bias_hh_l0).numpy()
-    lockstep = Lockstep(BOUNDS)
-    order = lockstep.backwards if backwards else lockstep.forwards
-    states = run_lstm(gates, codes, lstm.weight_hh_l0.numpy(), lockstep.steps(order))
-    for start, end in pairwise(BOUNDS):
-        tokens = np.arange(start, end)[:: -1 if backwards else 1]
-        np.testing.assert_allclose(states[tokens], lstm(words[codes[tokens]])[0].numpy(), atol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(5))

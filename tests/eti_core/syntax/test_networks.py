@@ -8,7 +8,8 @@ import spacy
 
 from eti_core.bundle import SHIPPED
 from eti_core.syntax import encoder
-from eti_core.syntax.networks import ArrayNetworks, bounds_of, run_in_spacy
+from eti_core.syntax.networks import ArrayNetworks, run_in_spacy
+from eti_core.syntax.spacy_parts import bounds_of
 from eti_core.syntax.transitions import MAY_START_SENTENCE, STARTS_SENTENCE, WITHIN_SENTENCE
 
 PROSE = (
@@ -29,7 +30,7 @@ def assert_same_trees(nlp, texts, random):
     kinds = [WITHIN_SENTENCE, MAY_START_SENTENCE, STARTS_SENTENCE]
     starts = random.choice(kinds, bounds[-1], p=[0.6, 0.37, 0.03]).astype(np.int8)
     starts[bounds[:-1]] = STARTS_SENTENCE
-    ours, theirs = ArrayNetworks(nlp)(docs, starts), run_in_spacy(nlp, docs, starts)
+    ours, theirs = ArrayNetworks(nlp, in_bytes=False)(docs, starts), run_in_spacy(nlp, docs, starts)
     assert ours.tags.tolist() == theirs.tags.tolist()
     assert ours.heads.tolist() == theirs.heads.tolist()
     assert ours.dependencies.tolist() == theirs.dependencies.tolist()
@@ -61,6 +62,16 @@ def test_a_parser_that_tries_every_odd_move_gets_spacys_trees(nlp, seed):
         assert_same_trees(nlp, jumbles(random), random)
     finally:
         upper.set_param("W", trained)
+
+
+def test_bytes_give_nearly_the_trees_of_floats(nlp):
+    docs = [nlp.tokenizer(text) for text in [PROSE, *PROSE.split(". ")]]
+    starts = np.full(bounds_of(docs)[-1], MAY_START_SENTENCE, np.int8)
+    starts[bounds_of(docs)[:-1]] = STARTS_SENTENCE
+    for ours, exact in zip(
+        *(ArrayNetworks(nlp, in_bytes)(docs, starts) for in_bytes in (True, False)), strict=True
+    ):
+        assert np.mean(np.array(ours.tolist()) == exact.tolist()) > 0.97
 
 
 def test_other_networks_are_left_to_spacy(nlp):
