@@ -1,9 +1,9 @@
 """The concepts that a name may mean, and the evidence for each that needs no context."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from math import log1p
 from operator import itemgetter
 from typing import NamedTuple
@@ -13,7 +13,7 @@ import numpy as np
 from eti_core.learning.arrays import Floats
 from eti_core.names.grounding.knowledge import Knowledge
 from eti_core.names.grounding.lookup import CACHE, OUTSIDE_MESH, Lookup, suits
-from eti_core.names.grounding.nearby import NearIndex
+from eti_core.names.grounding.nearby import Near, NearIndex
 from eti_core.names.grounding.spelling import (
     MAX_WORDS,
     Bag,
@@ -23,7 +23,6 @@ from eti_core.names.grounding.spelling import (
     respellings,
     stretches,
     symbols_within,
-    without_affix,
 )
 from eti_core.names.grounding.usage import short_key, words_in
 from eti_core.vocabulary.keys import casing, key
@@ -42,6 +41,8 @@ EVIDENCE = (
 _COLUMNS = {name: column for column, name in enumerate(EVIDENCE)}
 _SPACES = ("MESH:D", "MESH:C", "FPLX:", *OUTSIDE_MESH)
 
+Query = tuple[str, str]
+"""A name and its type."""
 Clue = tuple[str, str, float]
 """An identifier, a kind of evidence and its strength."""
 
@@ -69,7 +70,7 @@ class Profile(NamedTuple):
 class Finder:
     def __init__(self, knowledge: Knowledge, vocabulary: Vocabulary) -> None:
         self.knowledge, self.lookup = knowledge, Lookup(vocabulary, knowledge.lexicons)
-        self.candidates = lru_cache(CACHE)(self._candidates)
+        self._recent: dict[Query, Candidates] = {}
         self.profile = lru_cache(CACHE)(self._profile)
         self._labelled = {
             type: NearIndex.of((id, tuple(bag)) for id, bag in lexicon.phrases)
@@ -80,12 +81,47 @@ class Finder:
             for word, others in knowledge.lexicons[type].substitutes.items():
                 known[word] = {**others, **known.get(word, {})}
 
-    def _candidates(self, name: str, type: str) -> Candidates:
-        rows: defaultdict[Concept, list[float]] = defaultdict(lambda: [0.0] * len(EVIDENCE))
-        for id, clues in groupby(self._clues(name, type), itemgetter(0)):
+    def candidates(self, queries: Iterable[Query]) -> dict[Query, Candidates]:
+        """Those of the latest names are kept. The others are sought together."""
+        kept = {query: self._recent.pop(query, None) for query in dict.fromkeys(queries)}
+        new = self._sought([query for query, known in kept.items() if not known])
+        found = {query: known or new[query] for query, known in kept.items()}
+        self._recent |= found
+        for query in list(islice(self._recent, max(len(self._recent) - CACHE, 0))):
+            self._recent.pop(query, None)
+        return found
+
+    def _sought(self, queries: Sequence[Query]) -> dict[Query, Candidates]:
+        bags = {query: bag_of(query[0]) for query in queries}
+        clues, unknown = dict[Query, list[Clue]](), defaultdict[str, list[Query]](list)
+        for query, bag in bags.items():
+            name, type = query
+            clues[query] = found = list(self._by_name(name, type))
+            senses, counts = self.lookup.all_senses(name), self.lookup.counts(name, type)
+            is_listed = any(s.type == type and not s.id.startswith(OUTSIDE_MESH) for s in senses)
+            if not is_listed or (type == "Gene" and not counts):
+                found += self._by_spelling(name, type)
+            if not is_listed and sum(counts.values()) < 2:
+                found += self._by_stretch(name, type)
+                has_words = not is_short_form(name) or (type == "Gene" and len(bag) > 1)
+                if has_words and type in self.knowledge.indexes and 0 < len(bag) <= MAX_WORDS + 2:
+                    unknown[type].append(query)
+        for type, of_type in unknown.items():
+            for kind, index, count in (
+                ("near", self.knowledge.indexes[type], 6),
+                ("near labelled", self._labelled[type], 3),
+            ):
+                near = index.search([bags[query] for query in of_type], self._substitutes[type], count)
+                for query, of_query in zip(of_type, near, strict=True):
+                    clues[query] += self._by_words(of_query, kind, type)
+        return {query: self._weighed(*query, bag, clues[query]) for query, bag in bags.items()}
+
+    def _weighed(self, name: str, type: str, bag: Bag, clues: Iterable[Clue]) -> Candidates:
+        rows: dict[Concept, list[float]] = {}
+        for id, of_id in groupby(clues, itemgetter(0)):
             if (concept := self.lookup.concept(id)) and suits(concept.type, type):
-                row = rows[concept]
-                for _, kind, strength in clues:
+                row = rows.setdefault(concept, [0.0] * len(EVIDENCE))
+                for _, kind, strength in of_id:
                     if strength > row[column := _COLUMNS[kind]]:
                         row[column] = strength
         evidence = np.fromiter(chain.from_iterable(rows.values()), np.float32).reshape(-1, len(EVIDENCE))
@@ -99,7 +135,7 @@ class Finder:
         )
         usual = self.lookup.usual(name, type)
         plain = tuple(concept for concept in rows if concept.id in trusts or concept.id == usual)
-        return Candidates(tuple(rows), evidence, traits, frozenset(bag_of(name)), plain)
+        return Candidates(tuple(rows), evidence, traits, frozenset(bag), plain)
 
     def _profile(self, concept: Concept, type: str) -> Profile:
         id, usage, words = concept.id, self.knowledge.usage, words_in(concept.name)
@@ -110,18 +146,6 @@ class Finder:
             tuple(usage.topics.get(id, "").split()),
             (log1p(self.knowledge.lexicons[type].papers.get(id, 0)), log1p(usage.papers.get(id, 0))),
         )
-
-    def _clues(self, name: str, type: str) -> Iterator[Clue]:
-        yield from self._by_name(name, type)
-        is_listed = any(
-            s.type == type and not s.id.startswith(OUTSIDE_MESH) for s in self.lookup.all_senses(name)
-        )
-        if not is_listed or (type == "Gene" and not self.lookup.counts(name, type)):
-            yield from self._by_spelling(name, type)
-        if not is_listed and sum(self.lookup.counts(name, type).values()) < 2:
-            yield from self._by_stretch(name, type)
-            if not is_short_form(name) or (type == "Gene" and len(bag_of(name)) > 1):
-                yield from self._by_words(name, type)
 
     def _by_name(self, name: str, type: str) -> Iterator[Clue]:
         trusts = self.lookup.trusts(name, type)
@@ -146,7 +170,7 @@ class Finder:
                     yield id, f"{kind} share", count / total
 
     def _by_spelling(self, name: str, type: str) -> Iterator[Clue]:
-        bare = without_affix(name, self.lookup.affixes) | symbols_within(name) if type == "Gene" else set()
+        bare = self.lookup.unaffixed(name) | symbols_within(name) if type == "Gene" else set()
         bare |= {form for rest in bare for form in respellings(rest)}
         for kind, forms in (("respelled", respellings(name)), ("affixed", bare)):
             for form in sorted(form for form in forms if key(form) != key(name)):
@@ -170,25 +194,18 @@ class Finder:
                 yield id, "stretch trust", trusts[id]
                 yield id, "stretch head", name.endswith(stretch)
 
-    def _by_words(self, name: str, type: str) -> Iterator[Clue]:
-        if type not in self.knowledge.indexes or not 0 < len(bag := bag_of(name)) <= MAX_WORDS + 2:
-            return
-        for kind, index, count in (
-            ("near", self.knowledge.indexes[type], 6),
-            ("near labelled", self._labelled[type], 3),
-        ):
-            found = index.search(bag, self._substitutes[type], count)
-            found = [near for near in found if type != "Chemical" or near.agreement == 2]
-            for rank, near in enumerate(found):
-                rival = found[rank == 0].score if len(found) > 1 else 0
-                yield near.id, f"{kind} score", near.score
-                yield near.id, f"{kind} recall", near.recall
-                yield near.id, f"{kind} precision", near.precision
-                yield near.id, f"{kind} idleness", self.knowledge.lexicons[type].idleness(near.missing)
-                yield near.id, f"{kind} agreement", near.agreement
-                yield near.id, f"{kind} lead", 1 + near.score - rival
-                if rank < 2 and type != "Chemical":
-                    yield from self._above(near.id, near.score)
+    def _by_words(self, found: Sequence[Near], kind: str, type: str) -> Iterator[Clue]:
+        found = [near for near in found if type != "Chemical" or near.agreement == 2]
+        for rank, near in enumerate(found):
+            rival = found[rank == 0].score if len(found) > 1 else 0
+            yield near.id, f"{kind} score", near.score
+            yield near.id, f"{kind} recall", near.recall
+            yield near.id, f"{kind} precision", near.precision
+            yield near.id, f"{kind} idleness", self.knowledge.lexicons[type].idleness(near.missing)
+            yield near.id, f"{kind} agreement", near.agreement
+            yield near.id, f"{kind} lead", 1 + near.score - rival
+            if rank < 2 and type != "Chemical":
+                yield from self._above(near.id, near.score)
 
     def _above(self, id: str, strength: float) -> Iterator[Clue]:
         if (concept := self.lookup.concept(id)) and not id.startswith("MESH:D"):

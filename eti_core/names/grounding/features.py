@@ -1,18 +1,19 @@
 """A row of numbers for each concept that each name of a text may mean."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, compress, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from eti_core.learning.arrays import Floats, Indices, Mask, ranges
-from eti_core.names.grounding.candidates import EVIDENCE, Candidates, Finder
+from eti_core.names.grounding.candidates import EVIDENCE, Candidates, Finder, Query
 from eti_core.names.grounding.lookup import OUTSIDE_MESH, TRAINED_TYPES
 from eti_core.names.grounding.readings import Name
 from eti_core.names.grounding.spelling import abbreviates, is_short_form
 from eti_core.names.grounding.usage import words_in
+from eti_core.vocabulary.keys import key
 from eti_core.vocabulary.model import Concept
 
 _MOST_ECHOED = 60
@@ -54,9 +55,23 @@ class _Options(NamedTuple):
 
 def choices(texts: Iterable[tuple[str, Sequence[Name]]], finder: Finder) -> list[dict[Name, Choice]]:
     """For each text, of those of its names that have a candidate."""
-    by_text = [_Context(text, names, finder).options() for text, names in texts]
+    forms = [(text, _short_forms(names, finder)) for text, names in texts]
+    found = finder.candidates(
+        (form, name.type)
+        for _, own in forms
+        for name, short in own.items()
+        for form in (name.full, short)
+        if form
+    )
+    by_text = [_Context(text, own, found, finder).options() for text, own in forms]
     chosen = _choices(list(chain.from_iterable(by_text)))
     return [{options.name: next(chosen) for options in of_text} for of_text in by_text]
+
+
+def _short_forms(names: Iterable[Name], finder: Finder) -> dict[Name, str]:
+    """Of the names that the ranker can judge: the text's short form, or else the usual one, if any."""
+    usual = finder.knowledge.usage.short_forms
+    return {name: name.short or usual.get(key(name.full), "") for name in names if name.type in TRAINED_TYPES}
 
 
 def _choices(names: Sequence[_Options]) -> Iterator[Choice]:
@@ -110,9 +125,11 @@ def _highest(values: Floats, bounds: Indices) -> Floats:
 
 
 class _Context:
-    def __init__(self, text: str, names: Sequence[Name], finder: Finder) -> None:
-        trained = (name for name in names if name.type in TRAINED_TYPES)
-        found = {name: finder.candidates(name.full, name.type) for name in trained}
+    def __init__(
+        self, text: str, short_forms: Mapping[Name, str], of_batch: Mapping[Query, Candidates], finder: Finder
+    ) -> None:
+        found = {name: of_batch[name.full, name.type] for name in short_forms}
+        self._short = {name: of_batch[short, name.type] for name, short in short_forms.items() if short}
         self._found, self._words, self._finder = found, words_in(text), finder
         self._named = Counter(concept.id for full in found.values() for concept in full.plain)
         self._above = Counter(up for full in found.values() for c in full.plain for up in c.parents)
@@ -122,10 +139,7 @@ class _Context:
         return [found for name, full in self._found.items() if (found := self._options(name, full)).concepts]
 
     def _options(self, name: Name, full: Candidates) -> _Options:
-        finder = self._finder
-        short_form = name.short or finder.knowledge.usage.short_forms.get(finder.lookup.key(name.full))
-        short = finder.candidates(short_form, name.type) if short_form else None
-        echoes = list(self._echoes(name, full))
+        short, echoes = self._short.get(name), list(self._echoes(name, full))
         concepts = list(dict.fromkeys([*full.concepts, *(short.concepts if short else ()), *echoes]))
         around: list[float] = []
         for concept in concepts:

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import compress, takewhile
+from functools import cached_property, reduce
+from itertools import chain, compress, takewhile
 from math import log1p
 from operator import eq, not_
 from typing import NamedTuple, Self
@@ -13,7 +13,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.learning.arrays import Floats, Indices
+from eti_core.learning.arrays import Floats, Indices, number_within, ranges
 from eti_core.names.grounding.spelling import MAX_WORDS, Bag
 
 Substitutes = Mapping[str, Mapping[str, float]]
@@ -26,6 +26,8 @@ _MOST_DISTANT = 2 / _LEAST_SCORE + 0.01
 _MOST_BEHIND = 0.2
 _MOST_RELATIVES = 8
 _MOST_PER_WORD = 400
+_BAGS_AT_ONCE = 48
+"""Enough for long array operations, and few enough that those stay in the processor's cache."""
 
 
 class Near(NamedTuple):
@@ -37,6 +39,15 @@ class Near(NamedTuple):
     """The words of the name that was sought which this one lacks."""
     agreement: int
     """0 if their numbers or lone letters differ, 1 if only by a 1, which writers often leave out, else 2."""
+
+
+class _Sought(NamedTuple):
+    """Some bags, and a link from each to each word of the index that is related to one of its own."""
+
+    shares: Floats  # (places in a bag, bags): of the bag's weight.
+    owners: Indices  # (links,) Link 0 stands for every unrelated word.
+    numbers: Indices  # (links,)
+    strengths: Floats  # (places in a bag, links)
 
 
 @dataclass(frozen=True)
@@ -53,50 +64,75 @@ class NearIndex:
         rows = [[numbers[word] for word in bag] + [0] * (MAX_WORDS - len(bag)) for _, bag in kept]
         return cls(tuple(words), np.array(rows, np.int32).reshape(-1, MAX_WORDS), tuple(id for id, _ in kept))
 
-    def search(self, bag: Bag, substitutes: Substitutes, count: int) -> list[Near]:
-        """The best concepts by the F-score of their words, which weigh more the rarer they are."""
-        relatives = [self._relatives(word, substitutes) for word in bag]
-        if not any(relatives):
-            return []
-        rows, recall, precision, matches = self._measure(bag, relatives, 8 * count)
-        scores = (2 * recall * precision / (recall + precision)).tolist()
-        least = max(_LEAST_SCORE, max(scores, default=0) - _MOST_BEHIND)
-        best: dict[str, Near] = {}
-        for place in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
-            if scores[place] < least or len(best) == count:
-                break
-            if (id := self.ids[row := rows.item(place)]) not in best:
+    def search(self, bags: Sequence[Bag], substitutes: Substitutes, count: int) -> list[list[Near]]:
+        """For each bag, the best concepts by the F-score of their words, which weigh more the rarer they are."""
+        relatives = {word: self._relatives(word, substitutes) for word in set(chain.from_iterable(bags))}
+        parts = (bags[first : first + _BAGS_AT_ONCE] for first in range(0, len(bags), _BAGS_AT_ONCE))
+        return [found for part in parts for found in self._best(part, self._sought(part, relatives), count)]
+
+    def _sought(self, bags: Sequence[Bag], relatives: Mapping[str, Mapping[int, float]]) -> _Sought:
+        words = [word for bag in bags for word in bag]
+        lengths = np.array(list(map(len, bags)))
+        owners, places = ranges(np.zeros_like(lengths), lengths)
+        weights = self._weights.take([self._numbers.get(word, 0) for word in words])
+        shares = np.zeros((lengths.max(), len(bags)), np.float32)
+        shares[places, owners] = np.where(weights > 0, weights, log1p(len(self.bags)))
+
+        found = [relatives[word] for word in words]
+        counts = list(map(len, found))
+        pairs = owners.repeat(counts) * len(self.words) + np.fromiter(chain.from_iterable(found), np.int64)
+        distinct, links = np.unique(np.append(0, pairs), return_inverse=True)
+        strengths = np.zeros((len(shares), len(distinct)), np.float32)
+        strengths[places.repeat(counts), links[1:]] = [s for related in found for s in related.values()]
+        return _Sought(shares / _total(shares), *np.divmod(distinct, len(self.words)), strengths)
+
+    def _best(self, bags: Sequence[Bag], sought: _Sought, count: int) -> list[list[Near]]:
+        owners, rows, links, precision = self._likeliest(sought, 8 * count)
+        matches = sought.strengths.T.take(links.T, axis=0).max(0).T
+        recall = _total(sought.shares[:, owners] * matches)
+        scores = (2 * recall * precision / (recall + precision)).astype(float)
+        highest = np.zeros(len(bags))
+        np.maximum.at(highest, owners, scores)
+        kept = np.flatnonzero(scores >= np.maximum(highest - _MOST_BEHIND, _LEAST_SCORE)[owners])
+        kept = kept[np.lexsort((-scores[kept], owners[kept]))]
+
+        best: list[dict[str, Near]] = [{} for _ in bags]
+        for place, owner, row in zip(kept.tolist(), owners[kept].tolist(), rows[kept].tolist(), strict=True):
+            if len(found := best[owner]) < count and (id := self.ids[row]) not in found:
+                bag, measures = bags[owner], (scores.item(place), recall.item(place), precision.item(place))
                 missing = tuple(compress(bag, map(not_, matches[:, place].tolist())))
-                measures = scores[place], recall.item(place), precision.item(place)
-                best[id] = Near(id, *measures, missing, self._agreement(bag, row))
-        return list(best.values())
+                found[id] = Near(id, *measures, missing, self._agreement(bag, row))
+        return [list(found.values()) for found in best]
 
-    def _measure(
-        self, bag: Bag, relatives: Sequence[Mapping[int, float]], most: int
-    ) -> tuple[Indices, Floats, Floats, Floats]:
-        """The likeliest names, their recall and precision, and how well each has each word of `bag`."""
-        numbers = sorted(set[int]().union(*relatives))
+    def _likeliest(self, sought: _Sought, most: int) -> tuple[Indices, Indices, Indices, Floats]:
+        """So many names for each bag: the bag's number, the name's row, its words' links and its precision."""
         bounds, listed = self._by_rare_word
-        rows = np.concatenate([listed[bounds[n] : bounds[n + 1]][:_MOST_PER_WORD] for n in numbers])
-        # Column 0 is that of every unrelated word.
-        numbers.insert(0, 0)
-        strengths = np.array([[found.get(n, 0.0) for n in numbers] for found in relatives], np.float32)
-        columns = np.zeros(len(self.words), np.uint8)
-        columns.put(numbers, np.arange(len(numbers), dtype=np.uint8))
-        places = columns.take(self.bags.take(rows, axis=0)).astype(np.intp)
+        starts, stops = bounds[sought.numbers[1:]], bounds[sought.numbers[1:] + 1]
+        sources, places = ranges(starts, np.minimum(stops, starts + _MOST_PER_WORD))
+        owners, rows = sought.owners[1:].take(sources), listed.take(places)
+        links = self._links(sought, owners, rows)
 
-        sought = self._weights.take([self._numbers.get(word, 0) for word in bag])
-        sought[sought == 0] = log1p(len(self.bags))
-        sought /= sought.sum()
-        shared = (strengths.max(0) * self._weights.take(numbers)).take(places)
+        shared = (sought.strengths.max(0) * self._weights[sought.numbers]).take(links)
         precision = np.einsum("ij->i", shared) / self._totals.take(rows)
-        # A word may match twice in this first estimate of recall, so the best few are measured again.
-        estimate = np.einsum("ij->i", np.einsum("i,ij->j", sought, strengths).take(places))
+        # A word may match twice in this estimate of recall, so the best few are measured again.
+        estimate = np.einsum("ij->i", _total(sought.shares[:, sought.owners] * sought.strengths).take(links))
         distances = np.reciprocal(np.minimum(estimate, 1)) + np.reciprocal(precision)
-        [kept] = (distances < _MOST_DISTANT).nonzero()
-        kept = kept[distances[kept].argsort(kind="stable")[:most]]
-        matches = strengths.T.take(places[kept].T, axis=0).max(0).T
-        return rows[kept], np.einsum("i,ij->j", sought, matches), precision[kept], matches
+        kept = np.flatnonzero(distances < _MOST_DISTANT)
+        # Positive floats sort as their bits do.
+        kept = kept[(owners[kept] << 32 | distances[kept].view(np.int32)).argsort(kind="stable")]
+        kept = kept[number_within(owners[kept]) < most]
+        return owners[kept], rows[kept], links[kept], precision[kept]
+
+    def _links(self, sought: _Sought, owners: Indices, rows: Indices) -> Indices:
+        """From each of these bags to each word of the name beside it."""
+        related, columns = np.unique(sought.numbers, return_inverse=True)
+        column_of = np.zeros(len(self.words), np.int64)
+        column_of[related] = np.arange(len(related))
+        table = np.zeros((sought.shares.shape[1], len(related)), np.int64)
+        table[sought.owners, columns] = np.arange(len(columns))
+        cells = column_of.take(self.bags.take(rows, axis=0))
+        cells += owners[:, None] * len(related)
+        return table.take(cells)
 
     def _agreement(self, bag: Bag, row: int) -> int:
         differing = {self.words[n] for n in self.bags[row].tolist() if n}.symmetric_difference(bag)
@@ -138,6 +174,11 @@ class NearIndex:
         rarest = np.take_along_axis(self.bags, np.argsort(-weights, 1, "stable")[:, :2], 1).ravel()
         order = np.lexsort((self._totals.repeat(2), rarest))
         return np.r_[0, np.bincount(rarest, minlength=len(self.words)).cumsum()], order // 2
+
+
+def _total(rows: Floats) -> Floats:
+    """Row by row. NumPy's own sum rounds differently for different shapes, and so for different batches."""
+    return reduce(np.add, rows)
 
 
 def learn_substitutes(pairs: Iterable[tuple[Iterable[Bag], Iterable[Bag]]], least: int) -> Substitutes:

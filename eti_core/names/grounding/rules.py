@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from eti_core.names.grounding.lookup import OUTSIDE_MESH, TRAINED_TYPES, Lookup, suits
 from eti_core.names.grounding.readings import Name
 from eti_core.names.grounding.spelling import is_amyloid_beta, is_short_form, share_a_root
+from eti_core.vocabulary.keys import key
 from eti_core.vocabulary.model import Concept
 
 AMYLOID_BETA = "MESH:D016229"
@@ -38,12 +39,12 @@ def decided(name: Name, lookup: Lookup) -> Verdict | None:
 
 def means_amyloid_beta(name: str, type: str, lookup: Lookup) -> bool:
     """Also after other words, as in `fibrillar Aβ`, but `calcineurin A beta` is a subunit."""
-    if not suits("Chemical", type) or "beta" not in lookup.key(name) or not lookup.concept(AMYLOID_BETA):
+    if not suits("Chemical", type) or "beta" not in key(name) or not lookup.concept(AMYLOID_BETA):
         return False
     words = name.split()
     splits = ((" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words)))
     return any(
-        is_amyloid_beta(rest) and not (lookup.key(rest) == "abeta" and lookup.senses(before, "Gene"))
+        is_amyloid_beta(rest) and not (key(rest) == "abeta" and lookup.senses(before, "Gene"))
         for before, rest in splits
     )
 

@@ -33,7 +33,7 @@ _AMYLOID_BETA = re.compile(
     r"(?:[fhops]?abeta|amyloid(?:peptide|protein)?beta(?:a4)?|beta(?:a4)?amyloid|betaa4|betaap(?!p)|betaa(?=\d\d))"
     r"(?:abeta|(?:poly)?peptide|protein|fragment|oligomer|(?:proto)?fibril|amyloid|[nxo]|p[e]?(?=\d)|s$|\d)*"
 )
-_stem = lru_cache(1 << 16)(Stemmer("english", 0).stemWord)
+_stem = Stemmer("english", 0).stemWord
 
 
 def is_short_form(name: str) -> bool:
@@ -65,7 +65,7 @@ def bag_of(name: str) -> Bag:
     return tuple(sorted(set(map(_word, _WORD.findall(name))) - _MINOR))
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 15)
 def _word(word: str) -> str:
     plain = _ARABIC.get(word) or key(word)
     return _LATIN.get(plain) or _stem(plain)

@@ -10,7 +10,7 @@ INDEX = NearIndex.of((name, bag_of(name)) for name in NAMES)
 
 
 def search(name, substitutes=None):
-    return INDEX.search(bag_of(name), substitutes or {}, count=3)
+    return INDEX.search([bag_of(name)], substitutes or {}, count=3)[0]
 
 
 def test_the_same_words_in_another_order_match_fully():
@@ -40,7 +40,17 @@ def test_words_that_alone_tell_synonyms_apart_become_substitutes():
 
 
 def test_unknown_words_and_an_empty_index_find_nothing():
-    assert search("zebra") == NearIndex.of([]).search(("liver",), {}, 3) == []
+    assert search("zebra") == NearIndex.of([]).search([("liver",)], {}, 3)[0] == []
+
+
+def test_a_name_has_the_same_matches_alone_and_among_many():
+    names = [
+        "zebra",
+        "liver",
+        "mild renal failure",
+        "venous thrombotic disease type 2 of the heart or liver",
+    ] * 20
+    assert INDEX.search(list(map(bag_of, names)), {}, count=3) == list(map(search, names))
 
 
 def test_the_ranker_picks_the_right_row_or_none():
