@@ -1,6 +1,5 @@
 """The Spark job that writes token ids, and `eti train embeddings`, which runs the torch job after it."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -8,7 +7,7 @@ import typer
 from eti_core.bundle import Bundle
 from eti_core.embeddings import MODEL
 from eti_core.embeddings.settings import CHECKPOINT_SECONDS, VOCABULARY_SIZE, Negatives, Settings
-from jobs.cli.options import BundleOut, Models, run_app
+from jobs.cli.options import BundleOut, Models
 from jobs.train_embeddings import HELP, UNFINISHED, train_on_ids
 from jobs.training import require_torch
 
@@ -63,10 +62,3 @@ def write_ids(
     source, target = Warehouse.open(warehouse), Storage.at(out)
     note("Counting words and writing token ids…")
     note(f"Wrote {write_token_ids(spark_session(), source, target, vocabulary_size):,} token ids.")
-
-
-def run_job(command: Callable[..., None]) -> None:
-    """Run a command as a script."""
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-    app.command()(command)
-    run_app(app)

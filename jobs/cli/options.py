@@ -1,6 +1,7 @@
 """Options and messages that several commands share."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -60,6 +61,13 @@ def run_app(app: typer.Typer, args: list[str] | None = None, name: str | None = 
     except (EtiError, OSError) as error:
         print(f"eti: {error}", file=sys.stderr)
         sys.exit(getattr(error, "exit_code", 1))
+
+
+def run_job(command: Callable[..., None], name: str | None = None) -> None:
+    """Run one command as a script."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+    app.command()(command)
+    run_app(app, name=name)
 
 
 def report_notices(bundle: Bundle) -> None:

@@ -15,7 +15,7 @@ from eti_core.embeddings.vectors import Embeddings
 from eti_core.errors import EtiError
 from eti_core.learning.strings import Strings
 from jobs import train_embeddings
-from jobs.cli import embeddings, main
+from jobs.cli import embeddings
 
 VOCABULARY = ["NUMBER", "UNUSUAL", "UNKNOWN", "cell", "grow"]
 # What `pip install torch numpy` brings, and our two packages.
@@ -63,32 +63,13 @@ def test_the_torch_job_needs_only_torch_and_numpy(ids, empty_bundle):
     assert sorted(path.name for path in empty_bundle.iterdir()) == ["embeddings", "manifest.json"]
 
 
-def test_one_command_runs_both_jobs(tmp_path, capsys):
-    record = {"pmid": 1, "title": "Cells grow.", "abstract": "The cell grows in 2 days."}
-    (tmp_path / "in.jsonl").write_text(json.dumps(record))
-    warehouse, out = str(tmp_path / "warehouse"), tmp_path / "bundle"
+def test_one_command_runs_both_jobs(run_eti, sample, tmp_path):
+    options = "--vocabulary-size", 2, "--documents-per-step", 3, "--epochs", 1
+    status, output, _ = run_eti("train", "embeddings", "--warehouse", sample, "--out", tmp_path, *options)
 
-    for command in (
-        ["run", str(tmp_path / "in.jsonl"), "--out", warehouse],
-        [
-            "train",
-            "embeddings",
-            "--warehouse",
-            warehouse,
-            "--out",
-            str(out),
-            "--vocabulary-size",
-            "2",
-            "--documents-per-step",
-            "3",
-        ],
-    ):
-        with pytest.raises(SystemExit, match="0"):
-            main(command)
-
-    assert Embeddings.load(Bundle.open(out)).vocabulary.entries == VOCABULARY
-    assert Bundle.open(out).models["embeddings"].details["settings"]["documents_per_step"] == 3
-    assert "to be trained again: claims, events, triggers" in capsys.readouterr().out
+    assert (status, "to be trained again: claims, events, triggers" in output) == (0, True)
+    assert Embeddings.load(Bundle.open(tmp_path)).vocabulary.entries == [*VOCABULARY[:3], "of", "the"]
+    assert Bundle.open(tmp_path).models["embeddings"].details["settings"]["documents_per_step"] == 3
 
 
 def test_an_interrupted_job_resumes(ids, empty_bundle, monkeypatch, capsys):

@@ -16,10 +16,9 @@ def lines(text):
     return [line.rstrip() for line in text.splitlines()]
 
 
-def test_the_readmes_answer_is_that_of_the_sample(run_eti, tmp_path):
+def test_the_readmes_answer_is_that_of_the_sample(run_eti, sample):
     [(query, printed)] = questions(DOCS.parent / "README.md")
-    assert run_eti("run", "--out", tmp_path)[0] == 0
-    assert lines(run_eti("sql", tmp_path, query)[1]) == lines(printed)
+    assert lines(run_eti("sql", sample, query)[1]) == lines(printed)
 
     tutorial = questions(DOCS / "tutorial.md")
-    assert [run_eti("sql", tmp_path, query)[0] for query, _ in tutorial] == [0] * 4
+    assert [run_eti("sql", sample, query)[0] for query, _ in tutorial] == [0] * 4

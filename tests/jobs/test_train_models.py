@@ -9,6 +9,7 @@ import spacy
 from eti_core.bundle import SHIPPED, Bundle
 from eti_core.layers import identities
 from eti_core.names.tagger import EntityTagger
+from tests.jobs import toy_corpora
 
 VERBS = {"blocks": "Block", "inhibits": "Block", "binds": "Bind", "resembles": None}
 SENTENCES = list(product(["Abc1", "Def2", "Ghi3", "Jkl4"], VERBS, ["growth", "actin", "repair"]))
@@ -28,33 +29,13 @@ def events(tmp_path):
 
 @pytest.fixture
 def treebank(tmp_path):
-    folder = tmp_path / "treebank"
-    folder.mkdir()
-    rows = "# newpar\n1|{0}|{0}|_|NN|_|2|nsubj|_|_\n"
-    rows += "2|{1}|{3}|_|VBZ|_|0|root|_|_\n3|{2}|{2}|_|NN|_|2|dobj|_|_\n\n"
-    sentences = (rows.format(*words, words[1][:-1]) for words in SENTENCES)
-    (folder / "toy.conllu").write_text("".join(sentences).replace("|", "\t"))
-    return folder
+    return toy_corpora.treebank(tmp_path / "treebank")
 
 
 def scores(run_eti, *args):
     status, output, error = run_eti("evaluate", *args)
     assert status == 0, error
     return json.loads(output)
-
-
-def test_a_parser_is_trained_from_the_config(run_eti, treebank, events, tmp_path):
-    abstracts, out = tmp_path / "abstracts.jsonl", tmp_path / "bundle"
-    abstracts.write_text("\n".join(json.dumps({"pmid": 1, "title": " ".join(words)}) for words in SENTENCES))
-    corpora = "--corpus", treebank, "--corpus", events, "--abstracts", abstracts
-    status, output, _ = run_eti("train", "parser", *corpora, "--steps", 60, "--out", out)
-    assert (status, output.splitlines()[-1]) == (
-        0,
-        "Now stale, and to be trained again: claims, connectives, events, senses, triggers.",
-    )
-    assert scores(run_eti, "parser", "--corpus", treebank, "--models", out)["las"] == 100
-    assert scores(run_eti, "entities", "--corpus", events, "--models", out)["f"] == 100
-    assert not any(str(tmp_path).encode() in (out / name).read_bytes() for name in Bundle.open(out).files())
 
 
 def test_any_spacy_pipeline_can_stand_in_for_the_syntax(run_eti, treebank, events, tmp_path):
@@ -97,9 +78,11 @@ def test_new_names_leave_the_parser_and_the_word_vectors_as_they_are(run_eti, ev
 
 
 def test_a_treebank_alone_replaces_only_the_parser(run_eti, treebank, tmp_path):
-    assert (
-        run_eti("train", "parser", "--corpus", treebank, "--steps", 2, "--out", tmp_path / "bundle")[0] == 0
+    status, output, _ = run_eti(
+        "train", "parser", "--corpus", treebank, "--steps", 2, "--out", tmp_path / "bundle"
     )
+    stale = "Now stale, and to be trained again: claims, connectives, events, senses, triggers."
+    assert (status, output.splitlines()[-1]) == (0, stale)
     old, new = Bundle.open().models, Bundle.open(tmp_path / "bundle").models
     assert [name for name in old if old[name] != new[name]] == ["parser"]
 

@@ -13,7 +13,6 @@ from etl.files.storage import Storage
 from etl.readers.inputs import SAMPLE
 from etl.spark.session import spark_session
 from etl.warehouse.lock import hold_lock
-from jobs.cli import main
 from tests.etl.builders import Site, article, publish, xml_file
 from tests.etl.references import assert_no_row_dangles
 
@@ -46,14 +45,6 @@ def same_rows(warehouse):
         ]
         for table, rows in Site(warehouse, None).contents().items()
     }
-
-
-@pytest.fixture(scope="module")
-def sample(tmp_path_factory):
-    warehouse = tmp_path_factory.mktemp("sample") / "my warehouse"
-    with pytest.raises(SystemExit, match="0"):
-        main(["run", "--out", str(warehouse)])
-    return warehouse
 
 
 def test_the_sample_gives_rows_that_any_engine_reads(sample):
