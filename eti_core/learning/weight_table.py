@@ -25,7 +25,7 @@ class WeightTable:
             counts = np.bincount((mixed >> self._shift).view(np.int64), minlength=2**bits)
             self._index = np.cumsum(counts) - counts
         else:
-            self._index = np.full(2**BITS, len(keys), np.int32)
+            self._index = np.full(2**BITS, len(keys), np.min_scalar_type(len(keys)))
             self._index[keys] = np.arange(len(keys))
         self._weights = np.pad(weights.astype(np.float32), ((0, 1), (0, 0)))
 
