@@ -1,9 +1,14 @@
 """One way to files on disk and on S3, for the driver and the executors alike."""
 
 import os
+import posixpath
 import shutil
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
@@ -12,6 +17,11 @@ from pyarrow import fs
 
 from eti_core.errors import EtiError
 from etl.files.s3_filesystem import s3_filesystem
+
+THREADS = 16
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 @dataclass(frozen=True)
@@ -80,10 +90,14 @@ class Storage:
         found = self.filesystem.get_file_info(selector)
         return sorted(info.path.removeprefix(f"{self.root}/") for info in found if info.is_file)
 
-    def sizes(self, folder: str) -> dict[str, int]:
-        """The length of each file directly in a folder, by its path."""
-        found = self.filesystem.get_file_info(fs.FileSelector(self.path(folder), allow_not_found=True))
-        return {f"{folder}/{info.base_name}": info.size for info in found if info.is_file}
+    def sizes(self, paths: Iterable[str]) -> dict[str, int]:
+        """By path, of every file in those paths' folders. On S3 it takes a request a folder."""
+
+        def listed(folder: str) -> list[tuple[str, int]]:
+            found = self.filesystem.get_file_info(fs.FileSelector(self.path(folder), allow_not_found=True))
+            return [(f"{folder}/{info.base_name}", info.size) for info in found if info.is_file]
+
+        return dict(chain.from_iterable(in_threads(listed, sorted(set(map(posixpath.dirname, paths))))))
 
     def open(self, name: str) -> pa.NativeFile:
         return self.filesystem.open_input_file(self.path(name))
@@ -136,3 +150,9 @@ class Storage:
     def _make_parent(self, name: str) -> None:
         if self.is_local:
             Path(self.path(name)).parent.mkdir(parents=True, exist_ok=True)
+
+
+def in_threads(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """For work that waits on a disk or on S3."""
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(function, items))

@@ -40,6 +40,7 @@ class Keeper:
         self.delay: str | None = INDEXING
         """Why the index is not that of the latest commit."""
         self._recipe = _digest(b"".join(files("etl").joinpath(name).read_bytes() for name in RECIPE))
+        self._warehouse: Warehouse | None = None
         self._index: Index | None = None
         self._building: duckdb.DuckDBPyConnection | None = None
         self._failed: dict[Path, str] = {}
@@ -60,11 +61,16 @@ class Keeper:
     def overview(self) -> Overview | None:
         return self._index.overview if self._index else None
 
+    def warehouse(self) -> Warehouse:
+        """As of its latest commit, which the index may not have reached."""
+        self._warehouse = self._warehouse.latest() if self._warehouse else Warehouse.open(self.storage)
+        return self._warehouse
+
     def update(self) -> None:
         """Catch up with the warehouse, or else note why that is not possible."""
         try:
             with storage_errors():
-                self._update(Warehouse.open(self.storage))
+                self._update(self.warehouse())
         except (EtiError, duckdb.Error) as error:
             if not self._stopping.is_set() and self.delay != (reason := one_line(error)):
                 self.delay = reason

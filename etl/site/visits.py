@@ -9,7 +9,6 @@ from etl.pages.citation import Citation, NoCitation, read_citation
 from etl.site.index import Index
 from etl.site.keeper import Keeper
 from etl.site.problems import NotFound
-from etl.warehouse.snapshot import Warehouse
 
 
 def keeper_of(request: Request) -> Keeper:
@@ -25,7 +24,7 @@ def _citation(request: Request, pmid: Annotated[int, Path(ge=0, lt=10**10)]) -> 
     storage = keeper_of(request).storage
     try:
         with storage_errors():
-            return read_citation(Warehouse.open(storage), pmid)
+            return read_citation(keeper_of(request).warehouse(), pmid)
     except NoCitation as error:
         # A visitor is not told where the warehouse is kept.
         raise NotFound(str(error).replace(str(storage), storage.name, 1)) from error

@@ -60,7 +60,7 @@ class Session:
     def refresh(self) -> None:
         """Move on to the latest commit, keeping the user's own tables and settings."""
         with storage_errors():
-            self._warehouse = Warehouse.open(self._warehouse.storage)
+            self._warehouse = self._warehouse.latest()
         if self._warehouse.manifest.commits != self._declared:
             self.read(self._declare_tables)
 

@@ -12,6 +12,7 @@ from itertools import compress
 import numpy as np
 import pyarrow as pa
 
+from eti_core.documents import CHARS_PER_BATCH
 from eti_core.layers import EXTRACT, PARSE, Layer
 from eti_core.learning.arrays import Mask
 from eti_core.parses.batch import Batch
@@ -30,8 +31,6 @@ from etl.warehouse.models import load_once
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.transaction import Transaction
 
-CHARS_PER_BATCH = 500_000
-"""Bounds the memory that a model works in, which a number of citations would not."""
 ROW_GROUP_BYTES = 4 << 20
 WORDS = {PARSE: ("Parsing", "parsed"), EXTRACT: ("Extracting from", "extracted")}
 """For the progress bar and the run's counts. A job without its stage's first layer counts by layer too,
@@ -79,8 +78,9 @@ def derive(
         for count in [*names, done] if is_whole or stage[0].stage == EXTRACT else names:
             transaction.counts[count] += citations
         label = f"{doing if is_whole else 'Annotating'} {citations:,} citations"
-        tasks = share_text(totals(manifest, job.select, "text_size", blocks), cluster.cores)
-        pieces = cluster.run(label, partial(_compute, transaction.warehouse, job), tasks)
+        sizes = totals(manifest, job.select, "text_size", blocks)
+        compute = partial(_compute, transaction.warehouse.within(sizes), job)
+        pieces = cluster.run(label, compute, share_text(sizes, cluster.cores))
         _merge(cluster, transaction, job, pieces)
     drop_outdated(cluster, transaction, stage)
 
@@ -139,7 +139,7 @@ def _merge(cluster: Cluster, transaction: Transaction, job: Job, pieces: Sequenc
     manifest = transaction.manifest
     if changing := totals(manifest, job.changes, "entries", job.blocks):
         tasks = share_blocks({block: manifest.entries(block) for block in changing}, cluster.cores)
-        merge = partial(_merge_blocks, transaction.warehouse, job, pieces)
+        merge = partial(_merge_blocks, transaction.warehouse.within(changing), job, pieces)
         for edits in cluster.run(f"Writing {(job.layers or job.stage)[0].writes[0].name}", merge, tasks):
             transaction.edit(edits)
 

@@ -28,7 +28,9 @@ class Reissued(EtiError):
     """One of NLM's files has changed since it was applied."""
 
 
-def ingest(cluster: Cluster, transaction: Transaction, sources: Sequence[Source]) -> EtiError | None:
+def ingest(
+    cluster: Cluster, transaction: Transaction, sources: Sequence[Source], more_follow: bool = False
+) -> EtiError | None:
     """Apply the sources in order. If one cannot be, those before it stand, and its error is returned."""
     manifest = transaction.manifest
     deliveries, problem = _deliver(transaction, sources)
@@ -45,7 +47,7 @@ def ingest(cluster: Cluster, transaction: Transaction, sources: Sequence[Source]
 
     if arriving := sum((reading.spread for reading in readings), Counter[int]()):
         if manifest.block_size is None:
-            manifest.block_size, arriving = block_sizes.choose(arriving)
+            manifest.block_size, arriving = block_sizes.choose(arriving, more_follow)
         block_sizes.check_room(manifest, arriving)
         files = [reading.records.path for reading in readings if reading.records]
         apply(cluster, transaction, arriving, partial(staged_records, files))
@@ -145,7 +147,9 @@ def apply_unlogged(
     cluster: Cluster, transaction: Transaction, arriving: Mapping[int, int], find: FindRecords
 ) -> list[Applied]:
     weights = {block: records + transaction.manifest.entries(block) for block, records in arriving.items()}
-    task = partial(_apply_to_blocks, transaction.warehouse, find, transaction.run_id, datetime.now(UTC))
+    task = partial(
+        _apply_to_blocks, transaction.warehouse.within(arriving), find, transaction.run_id, datetime.now(UTC)
+    )
     results = cluster.run("Writing documents", task, share_blocks(weights, cluster.cores))
     for result in results:
         transaction.edit(result.edits)

@@ -17,7 +17,6 @@ from etl.spark.tasks import Cluster, pack
 from etl.stages.derive import derive, drop_outdated
 from etl.stages.ingest import ingest
 from etl.stages.upgrade import upgrading
-from etl.warehouse import block_sizes
 from etl.warehouse.backlog import layers_of, ready, totals
 from etl.warehouse.inventory import listed_faults, refuse
 from etl.warehouse.models import adopt, describe
@@ -48,13 +47,14 @@ class Pipeline:
     def update(self, sources: Sequence[Source] = ()) -> None:
         """Do what earlier runs have left, and then apply the sources in order."""
         self._check_files()
-        self._configure(len(sources))
+        self._configure()
         self._catch_up()
         size = self.settings.wave_files
         for start in range(0, len(sources), size):
+            wave, later = sources[start : start + size], sources[start + size :]
             with self.run.transaction() as transaction:
                 with self.run.timing("ingest"):
-                    problem = ingest(self.cluster, transaction, sources[start : start + size])
+                    problem = ingest(self.cluster, transaction, wave, more_follow=bool(later))
                 self.follow(transaction)
             if problem:
                 raise problem
@@ -76,7 +76,7 @@ class Pipeline:
             faults = {path: fault for path, fault in faults.items() if not path.startswith(old.folder)}
         refuse(self.run.storage, faults)
 
-    def _configure(self, source_count: int) -> None:
+    def _configure(self) -> None:
         settings, existing = self.settings, self.run.manifest.block_size
         if existing and settings.block_size not in (None, existing):
             raise EtiError(
@@ -93,9 +93,7 @@ class Pipeline:
                 )
         with upgrading(self.cluster, self.run) as transaction:
             manifest = transaction.manifest
-            # The first wave tells too little about an input that takes several.
-            default = block_sizes.STANDARD if source_count > settings.wave_files else None
-            manifest.block_size = existing or settings.block_size or default
+            manifest.block_size = existing or settings.block_size
             if settings.bundle or (settings.stages and not manifest.models):
                 adopt(self.cluster, transaction, settings.bundle or Bundle.open(), settings.layers)
 

@@ -10,7 +10,7 @@ from etl.files import parquet
 from etl.files.seals import UNSOUND, Seal, advising
 from etl.spark.tasks import Cluster, deal
 from etl.warehouse import layout
-from etl.warehouse.inventory import File, inventory, sizes_found
+from etl.warehouse.inventory import File, inventory
 from etl.warehouse.ledger import LEDGER
 from etl.warehouse.manifest import FORMAT, LAYER_NAMES
 from etl.warehouse.run import Run
@@ -49,7 +49,7 @@ def upgrading(cluster: Cluster, run: Run, bad_files: Collection[str] = ()) -> It
 def _reshape(cluster: Cluster, transaction: Transaction, old: Warehouse, bad_files: Collection[str]) -> None:
     transaction.manifest = transaction.manifest.model_copy(update=CURRENT)
     seals, expected = transaction.manifest.seals, inventory(old.manifest)
-    for path, size in sizes_found(old.storage, expected).items():
+    for path, size in old.storage.sizes(expected).items():
         if path in expected:
             seals.setdefault(path, Seal(size))
     rewrites = _rewrites(old)

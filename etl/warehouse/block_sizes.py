@@ -1,4 +1,4 @@
-"""How many PMIDs a block spans: few enough that a task can hold it, and not so few that files are tiny."""
+"""How many PMIDs a block spans: few enough that a change costs little, and not so few that files are tiny."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -6,24 +6,32 @@ from collections.abc import Mapping
 from eti_core.errors import EtiError
 from etl.warehouse.manifest import Manifest
 
-STANDARD = 100_000
-COARSER = (10_000_000, 1_000_000)
+STANDARD = 10_000
+"""A new text rewrites its block in every table. All of PubMed has 4,100 of these, and a night's 500 scattered
+texts fall in 11% of them. They would fall in 70% of blocks ten times as wide."""
+SPARSE = 100_000
+COARSE = (10_000_000, 1_000_000)
+MOST_IN_A_COARSE_BLOCK = 100_000
+FEWEST_IN_A_STANDARD_BLOCK = 1000
+"""On average."""
 MOST_CITATIONS = 500_000
 """In one block. Ingest holds a block's ledger and its new documents in memory."""
 
 
-def choose(spread: Counter[int]) -> tuple[int, Counter[int]]:
-    """The coarsest size whose blocks get no more records than a standard one can, and the records by block.
-
-    `spread` counts the records by standard block.
-    """
-    for size in COARSER:
-        blocks: Counter[int] = Counter()
-        for block, records in spread.items():
-            blocks[block * STANDARD // size] += records
-        if max(blocks.values()) <= STANDARD:
+def choose(spread: Counter[int], more_follow: bool = False) -> tuple[int, Counter[int]]:
+    """A size that suits the first records, and those by block. `spread` counts them by standard block."""
+    for size in () if more_follow else COARSE:
+        if max((blocks := _regrouped(spread, size)).values()) <= MOST_IN_A_COARSE_BLOCK:
             return size, blocks
-    return STANDARD, spread
+    size = STANDARD if spread.total() >= FEWEST_IN_A_STANDARD_BLOCK * len(spread) else SPARSE
+    return size, _regrouped(spread, size)
+
+
+def _regrouped(spread: Counter[int], size: int) -> Counter[int]:
+    blocks: Counter[int] = Counter()
+    for block, records in spread.items():
+        blocks[block * STANDARD // size] += records
+    return blocks
 
 
 def check_room(manifest: Manifest, arriving: Mapping[int, int]) -> None:

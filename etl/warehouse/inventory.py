@@ -1,7 +1,7 @@
 """The files that a warehouse should have, and what a listing of its folders shows of them."""
 
 import posixpath
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from eti_core.layers import BLOCKED, TABLES
@@ -46,16 +46,10 @@ def files_of_block(manifest: Manifest, block: int) -> Iterator[File]:
             yield File(layout.block_file(table, block), table, block, rows)
 
 
-def sizes_found(storage: Storage, paths: Iterable[str]) -> dict[str, int]:
-    """Of every file in those paths' folders. This takes a request for each folder, not for each file."""
-    folders = sorted({posixpath.dirname(path) for path in paths})
-    return {path: size for folder in folders for path, size in storage.sizes(folder).items()}
-
-
 def listed_faults(warehouse: Warehouse) -> dict[str, str]:
     """By path, the files that are missing, that have another size, or that would add rows to a table."""
     storage, seals, expected = warehouse.storage, warehouse.manifest.seals, inventory(warehouse.manifest)
-    found, faults = sizes_found(storage, expected), {}
+    found, faults = storage.sizes(expected), {}
     for path in expected:
         if path not in found:
             faults[path] = str(missing(storage, path))

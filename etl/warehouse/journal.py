@@ -1,25 +1,17 @@
 """The commit: a list of staged files, written first and then carried out, if need be by the next run."""
 
 import posixpath
-from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
+from collections.abc import Iterable, Mapping
 
 from pydantic import BaseModel
 
 from eti_core.errors import EtiError
 from etl.errors import MUST_BE_SHARED
 from etl.files.seals import Damaged
-from etl.files.storage import Storage
+from etl.files.storage import Storage, in_threads
 from etl.warehouse import layout
 from etl.warehouse.lock import Check
 from etl.warehouse.manifest import InnerPath, Stored, load
-
-THREADS = 16
-"""Each step waits on a disk or on S3, and readers should see two revisions for as short a time as can be."""
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class Step(BaseModel):
@@ -36,24 +28,21 @@ class Journal(Stored):
 def prepare(storage: Storage, staged: Mapping[str, str | None]) -> Journal:
     """Make sure that the staged files are there to stay."""
 
-    def step(target: str) -> Step:
-        source = staged[target]
-        size = storage.size(source) if source else None
-        if source and size is None:
-            raise EtiError(f"The driver cannot see {storage}/{source}, which a task wrote. {MUST_BE_SHARED}")
-        if source:
-            storage.sync(source)
-        return Step(target=target, staged=source, size=size)
-
-    journal = Journal(steps=_each(step, staged))
-    _sync_folders(storage, filter(None, staged.values()))
-    return journal
+    sources = list(filter(None, staged.values()))
+    sizes = storage.sizes(sources)
+    if unseen := next((source for source in sources if source not in sizes), None):
+        raise EtiError(f"The driver cannot see {storage}/{unseen}, which a task wrote. {MUST_BE_SHARED}")
+    in_threads(storage.sync, sources)
+    _sync_folders(storage, sources)
+    return Journal(
+        steps=[Step(target=t, staged=source, size=sizes.get(source or "")) for t, source in staged.items()]
+    )
 
 
 def commit(storage: Storage, journal: Journal, check_lock: Check) -> None:
     check_lock()
     publish(storage, layout.JOURNAL, journal)  # From here on, the commit is sure to happen.
-    _carry_out(storage, journal, check_lock)
+    _carry_out(storage, journal, journal.steps, check_lock)
 
 
 def recover(storage: Storage, check_lock: Check) -> None:
@@ -65,7 +54,7 @@ def recover(storage: Storage, check_lock: Check) -> None:
             f"{error} It lists the steps of an unfinished commit. Remove it, and run `eti verify --repair`."
         ) from error
     if journal:
-        _carry_out(storage, journal, check_lock)
+        _carry_out(storage, journal, _steps_left(storage, journal), check_lock)
     else:
         storage.discard(layout.STAGING)
 
@@ -79,20 +68,31 @@ def publish(storage: Storage, path: str, content: Stored) -> None:
     _sync_folders(storage, [path])
 
 
-def _carry_out(storage: Storage, journal: Journal, check_lock: Check) -> None:
-    def promote(step: Step) -> None:
-        check_lock()
-        if step.staged is None:
-            storage.delete(step.target)
-        elif storage.size(step.staged) is not None:
-            storage.move(step.staged, step.target)
-        elif storage.size(step.target) != step.size:
+def _steps_left(storage: Storage, journal: Journal) -> list[Step]:
+    sizes = storage.sizes(
+        path for step in journal.steps if step.staged for path in (step.staged, step.target)
+    )
+    left = []
+    for step in journal.steps:
+        if step.staged is None or step.staged in sizes:
+            left.append(step)
+        elif sizes.get(step.target) != step.size:
             raise EtiError(
                 f"Cannot finish an interrupted commit, because {storage}/{step.staged} has been removed. "
                 f"Remove {layout.JOURNAL}, and run `eti verify --repair`."
             )
+    return left
 
-    _each(promote, journal.steps)
+
+def _carry_out(storage: Storage, journal: Journal, left: Iterable[Step], check_lock: Check) -> None:
+    def promote(step: Step) -> None:
+        check_lock()
+        if step.staged is None:
+            storage.delete(step.target)
+        else:
+            storage.move(step.staged, step.target)
+
+    in_threads(promote, left)  # Readers should see two revisions for as short a time as can be.
     _sync_folders(storage, (step.target for step in journal.steps))
     check_lock()
     storage.delete(layout.JOURNAL)
@@ -105,9 +105,4 @@ def _sync_folders(storage: Storage, paths: Iterable[str]) -> None:
     for path in paths:
         while path := posixpath.dirname(path):
             folders.add(path)
-    _each(storage.sync, folders)
-
-
-def _each(function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-    with ThreadPoolExecutor(THREADS) as pool:
-        return list(pool.map(function, items))
+    in_threads(storage.sync, folders)

@@ -24,6 +24,11 @@ def ledger_file(block: int) -> str:
     return f"{STATE}/ledger/block-{block:06d}.parquet"
 
 
+def block_files(block: int) -> list[str]:
+    """All that a block may have."""
+    return [ledger_file(block), *(block_file(table, block) for table in BLOCKED)]
+
+
 def changes_file(run_id: int, revision: int) -> str:
     return f"{CHANGES.name}/run-{run_id:06d}-{revision:06d}.parquet"
 

@@ -134,8 +134,15 @@ class Manifest(Stored):
     """By path, of the tables' files, the ledger's and the models'."""
 
     def dump(self) -> bytes:
-        fields = self.model_dump(mode="json")
-        return json.dumps(fields | {"checksum": _checksum(fields)}, separators=(",", ":")).encode()
+        fields = self._heading() | self.model_dump(mode="json")
+        return _compact(fields | {"checksum": _checksum(fields)})
+
+    def first_bytes(self) -> bytes:
+        """Of its file. They name its commit, so a reader can tell from them alone that nothing is new."""
+        return _compact(self._heading()).removesuffix(b"}")
+
+    def _heading(self) -> dict[str, Any]:
+        return {"last_commit": self.commits[-1] if self.commits else None}
 
     @property
     def revision(self) -> int:
@@ -214,6 +221,10 @@ def _parse(kind: type[S], fields: dict[str, Any], storage: Storage) -> S:
     if kind is Manifest and fields["format"] == 1:
         fields = format_1.restate_manifest(fields, storage)
     return kind.model_validate(fields)
+
+
+def _compact(fields: dict[str, Any]) -> bytes:
+    return json.dumps(fields, separators=(",", ":")).encode()
 
 
 def _checksum(fields: dict[str, Any]) -> int:

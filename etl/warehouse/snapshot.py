@@ -1,7 +1,7 @@
 """Reading a warehouse."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -17,7 +17,7 @@ from etl.files.storage import Storage
 from etl.warehouse import format_1, layout
 from etl.warehouse.ledger import LEDGER, UNTOUCHED
 from etl.warehouse.manifest import Manifest
-from etl.warehouse.spare import load_manifest
+from etl.warehouse.spare import is_stored, load_manifest
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,29 @@ class Warehouse:
             raise no_warehouse(storage)
         return cls(storage, manifest)
 
+    def latest(self) -> "Warehouse":
+        """As `open`, but a manifest that is still the same, which may be megabytes, is not read again."""
+        check_no_commit(self.storage)
+        return self if is_stored(self.storage, self.manifest) else Warehouse.open(self.storage)
+
+    def within(self, blocks: Collection[int]) -> "Warehouse":
+        """As if it had no other blocks, so that a job's tasks are sent no more than they need."""
+        others = self.manifest.blocks.keys() - blocks
+        their_files = {path for block in others for path in layout.block_files(block)}
+        kept = {
+            "blocks": {n: block for n, block in self.manifest.blocks.items() if n not in others},
+            "seals": {path: seal for path, seal in self.manifest.seals.items() if path not in their_files},
+        }
+        return replace(
+            self,
+            manifest=self.manifest.model_copy(update=kept),
+            staged={path: draft for path, draft in self.staged.items() if path not in their_files},
+            committed=self.committed and self.committed.within(blocks),
+        )
+
     def check_unchanged(self) -> None:
         """Readers take no lock. After reading, this tells them that all they saw was of one commit."""
-        stored = Warehouse.open(self.storage).manifest.commits
+        stored = self.latest().manifest.commits
         if stored != self.manifest.commits[: len(stored)]:
             raise TryLater(f"{self.storage} was updated while it was being read. Try again.")
 

@@ -1,5 +1,7 @@
 """The manifest is the one file that nothing else can vouch for, so each commit writes it twice."""
 
+from contextlib import suppress
+
 from etl.files.seals import Damaged, advising, damaged, missing
 from etl.files.storage import Storage
 from etl.warehouse import layout
@@ -17,6 +19,14 @@ def load_manifest(storage: Storage) -> Manifest | None:
         if manifest := load(Manifest, storage, layout.MANIFEST):  # The first commit has only just ended.
             return manifest
         raise missing(storage, layout.MANIFEST)
+
+
+def is_stored(storage: Storage, manifest: Manifest) -> bool:
+    """Whether the warehouse's manifest is surely of the same commit. One of format 1 does not say."""
+    expected = manifest.first_bytes()
+    with suppress(FileNotFoundError, NotADirectoryError), storage.open(layout.MANIFEST) as file:
+        return file.read(len(expected)) == expected
+    return False
 
 
 def soundest_manifest(storage: Storage) -> tuple[Manifest | None, dict[str, str]]:

@@ -55,7 +55,7 @@ def extract(warehouse: WarehouseArgument, models: Models = None) -> None:
 
 @app.command()
 def copy(warehouse: WarehouseArgument, out: Out, block_size: BlockSize = None) -> None:
-    """Copy a warehouse into new blocks, of 100,000 PMIDs by default, without parsing again."""
+    """Copy a warehouse into new blocks, of 10,000 PMIDs by default, without parsing again."""
     from etl.files.storage import Storage
     from etl.spark.cluster import SparkCluster
     from etl.stages.copy import copy

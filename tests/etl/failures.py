@@ -6,8 +6,7 @@ from itertools import count
 import pytest
 
 from eti_core.errors import EtiError
-from etl.files.storage import Storage
-from etl.warehouse import journal
+from etl.files.storage import Storage, in_threads
 from tests.etl.builders import Site
 
 WRITES = ("create", "move", "delete", "discard")
@@ -48,7 +47,7 @@ def failing_from(number, error):
 
 def clone(site, location):
     other = Site(location, site.bundle)
-    journal._each(lambda path: site.storage.copy(path, other.storage, path), site.storage.files())
+    in_threads(lambda path: site.storage.copy(path, other.storage, path), site.storage.files())
     return other
 
 

@@ -392,23 +392,23 @@ def test_with_all_of_medline_waiting_a_job_is_one_wave_and_small(site, tmp_path,
         def run(self, label, function, tasks):
             raise Planned(label, len(tasks), len(pickle.dumps((function, tasks))))
 
-    site.run(xml_file(tmp_path / "a.xml", article(1)), block_size=100_000)
-    tally = Tally(current=True, layers={}, entries=100_000, text_size=110_000_000)
+    site.run(xml_file(tmp_path / "a.xml", article(1)), block_size=10_000)
+    tally = Tally(current=True, layers={}, entries=10_000, text_size=11_000_000)
     with pytest.raises(Planned) as planned, start_run(site.storage, "run") as run:
-        run.manifest.blocks = {n: Block(tallies=[tally.model_copy()]) for n in range(410)}
+        run.manifest.blocks = {n: Block(tallies=[tally.model_copy()]) for n in range(4100)}
         run.manifest.inputs = [
             Input(name=f"pubmed26n{n:04d}.xml.gz", md5=f"{n:032}", rank=n, baseline=True, run_id=1)
             for n in range(1334)
         ]
         run.manifest.seals = {
             layout.block_file(table, n): Seal(2**27, 2**31 + n, 9000, 2**31 + n)
-            for n in range(410)
+            for n in range(4100)
             for table in BLOCKED
         }
         monkeypatch.setattr(Pipeline, "_check_files", lambda self: None)
         Pipeline(run, OnlyPlans(), Settings()).update()
     label, tasks, size = planned.value.args
-    assert label == "Parsing 900,000 citations" and tasks < 300 and size < 1_000_000
+    assert label == "Parsing 960,000 citations" and tasks < 300 and size < 1_000_000
 
 
 def test_every_table_has_a_file_with_its_schema_even_when_emptied(site, tmp_path):
@@ -425,12 +425,31 @@ def test_every_table_has_a_file_with_its_schema_even_when_emptied(site, tmp_path
 
 
 @pytest.mark.parametrize(
-    ("records", "size"),
-    [({3: 50, 410: 70}, 10_000_000), ({0: 60_000, 10: 60_000}, 1_000_000), ({0: 60_000, 1: 60_000}, 100_000)],
+    ("pmids", "more_follow", "size"),
+    [
+        (range(1, 41_000_000, 9000), False, 10_000_000),
+        (range(1, 10_000_000, 50), False, 1_000_000),
+        (range(1, 200_000), False, 10_000),
+        (range(1, 41_000_000, 9000), True, 100_000),
+        (range(1, 30_000), True, 10_000),
+    ],
 )
-def test_a_small_input_gets_coarse_blocks(records, size):
-    chosen, by_block = block_sizes.choose(Counter(records))
-    assert (chosen, by_block.total()) == (size, sum(records.values()))
+def test_only_an_input_that_fills_fine_blocks_gets_them(pmids, more_follow, size):
+    spread = Counter(pmid // block_sizes.STANDARD for pmid in pmids)
+    assert block_sizes.choose(spread, more_follow) == (size, Counter(pmid // size for pmid in pmids))
+
+
+def test_an_input_of_several_waves_gets_blocks_that_can_hold_the_rest(site, tmp_path):
+    site.run(*(xml_file(tmp_path / f"{n}.xml", article(n)) for n in (1, 2)), block_size=None, wave_files=1)
+    assert status_of(site.storage).block_size == 100_000
+
+
+def test_a_reader_reads_the_manifest_again_only_after_a_commit(site, tmp_path):
+    site.run(xml_file(tmp_path / "a.xml", article(1)))
+    warehouse = Warehouse.open(site.storage)
+    assert warehouse.latest() is warehouse
+    site.run(xml_file(tmp_path / "b.xml", article(2)))
+    assert warehouse.latest().manifest.inputs[-1].name == "b.xml"
 
 
 def test_a_block_that_would_outgrow_a_task_is_refused(site, tmp_path, monkeypatch):
