@@ -65,7 +65,7 @@ class NearIndex:
         return cls(tuple(words), np.array(rows, np.int32).reshape(-1, MAX_WORDS), tuple(id for id, _ in kept))
 
     def search(self, bags: Sequence[Bag], substitutes: Substitutes, count: int) -> list[list[Near]]:
-        """For each bag, the best concepts by the F-score of their words, which weigh more the rarer they are."""
+        """Each bag's best concepts by the F-score of their words, which weigh more the rarer they are."""
         relatives = {word: self._relatives(word, substitutes) for word in set(chain.from_iterable(bags))}
         parts = (bags[first : first + _BAGS_AT_ONCE] for first in range(0, len(bags), _BAGS_AT_ONCE))
         return [found for part in parts for found in self._best(part, self._sought(part, relatives), count)]
@@ -76,7 +76,7 @@ class NearIndex:
         owners, places = ranges(np.zeros_like(lengths), lengths)
         weights = self._weights.take([self._numbers.get(word, 0) for word in words])
         shares = np.zeros((lengths.max(), len(bags)), np.float32)
-        shares[places, owners] = np.where(weights > 0, weights, log1p(len(self.bags)))
+        shares[places, owners] = np.where(weights > 0, weights, log1p(len(self.bags) or 1))
 
         found = [relatives[word] for word in words]
         counts = list(map(len, found))
@@ -105,7 +105,7 @@ class NearIndex:
         return [list(found.values()) for found in best]
 
     def _likeliest(self, sought: _Sought, most: int) -> tuple[Indices, Indices, Indices, Floats]:
-        """So many names for each bag: the bag's number, the name's row, its words' links and its precision."""
+        """So many names for each bag: the bag's number, and the name's row, links and precision."""
         bounds, listed = self._by_rare_word
         starts, stops = bounds[sought.numbers[1:]], bounds[sought.numbers[1:] + 1]
         sources, places = ranges(starts, np.minimum(stops, starts + _MOST_PER_WORD))
