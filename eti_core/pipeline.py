@@ -15,7 +15,7 @@ from eti_core.tables import Table
 
 
 @contextmanager
-def _collector_paused() -> Iterator[None]:
+def collector_paused() -> Iterator[None]:
     """Each full collection goes through all the models' objects, which took a tenth of the time."""
     was_running = gc.isenabled()
     gc.disable()
@@ -27,7 +27,7 @@ def _collector_paused() -> Iterator[None]:
 
 
 class Pipeline:
-    @_collector_paused()
+    @collector_paused()
     def __init__(self, bundle: Bundle, layers: Sequence[Layer] = LAYERS) -> None:
         """A bundle that cannot be loaded, or that fails on one sentence, is refused."""
         check(bundle)
@@ -50,7 +50,7 @@ class Pipeline:
         return {table.name: pa.concat_tables(_nullable(b[table]) for b in batches) for table in batches[0]}
 
 
-@_collector_paused()
+@collector_paused()
 def run_layers(steps: Mapping[Layer, Step | None], batch: Batch) -> dict[Table, pa.Table]:
     """The rows of every table that these layers write. One without a step leaves its tables empty."""
     for layer, step in steps.items():

@@ -1,19 +1,15 @@
 """Running a stage's tasks on Spark."""
 
-import pickle
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
-
-import pyarrow as pa
 
 from etl.console.progress import progress_bar
 from etl.spark.jobs import await_job, job_errors, task_errors
 from etl.spark.tasks import R, T
 
 if TYPE_CHECKING:
-    from pyspark import Accumulator
-    from pyspark.sql import SparkSession
+    from pyspark import Accumulator, SparkContext
 
 
 class SparkCluster:
@@ -23,45 +19,37 @@ class SparkCluster:
         self._settings = settings
 
     @cached_property
-    def spark(self) -> "SparkSession":
-        from etl.spark.session import spark_session
+    def context(self) -> "SparkContext":
+        from etl.spark.session import spark_context
 
-        return spark_session(self._settings)
+        return spark_context(self._settings)
 
     @property
     def cores(self) -> int:
         from etl.spark.session import task_slots
 
         with job_errors():
-            return task_slots(self.spark)
+            return task_slots(self.context)
 
     def stop(self) -> None:
-        if "spark" in vars(self):
+        if "context" in vars(self):
             from etl.spark.jvm import stop
 
-            stop(self.spark)
+            stop(self.context)
 
     @job_errors()
     def run(self, label: str, function: Callable[[T], R], tasks: Sequence[T]) -> list[R]:
         """Spark keeps the result of one attempt at each task, and only that attempt's files are ever used."""
-        context = self.spark.sparkContext
-        done = context.accumulator(0)
-        numbers = self.spark.range(len(tasks), numPartitions=len(tasks))
-        results = numbers.mapInArrow(partial(_run_tasks, function, tasks, done), "result binary")
+        if not tasks:
+            return []
+        done = self.context.accumulator(0)
+        results = self.context.parallelize(list(tasks), len(tasks)).map(partial(_run_task, function, done))
         with progress_bar(label, len(tasks), lambda: done.value):
-            return [pickle.loads(row.result) for row in await_job(context, label, results.collect)]
+            return await_job(self.context, label, results.collect)
 
 
-def _run_tasks(
-    function: Callable[[T], object],
-    tasks: Sequence[T],
-    done: "Accumulator[int]",
-    batches: Iterator[pa.RecordBatch],
-) -> Iterator[pa.RecordBatch]:
-    for batch in batches:
-        for number in batch["id"].to_pylist():
-            with task_errors():
-                result = function(tasks[number])
-            pa.default_memory_pool().release_unused()  # The next task may need it for Python or NumPy.
-            done.add(1)
-            yield pa.record_batch({"result": [pickle.dumps(result)]})
+def _run_task(function: Callable[[T], R], done: "Accumulator[int]", task: T) -> R:
+    with task_errors():
+        result = function(task)
+    done.add(1)
+    return result

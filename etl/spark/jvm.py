@@ -9,7 +9,6 @@ from pathlib import Path
 
 from py4j.protocol import Py4JError
 from pyspark import SparkContext
-from pyspark.sql import SparkSession
 
 from etl.errors import MORE_MEMORY, TryLater
 
@@ -40,9 +39,9 @@ def quieten_accumulators(context: SparkContext) -> None:
         server.handle_error = lambda *_: None  # type: ignore[method-assign, assignment]
 
 
-def stop(session: SparkSession) -> None:
+def stop(context: SparkContext) -> None:
     with suppress(Py4JError, OSError), warnings.catch_warnings(action="ignore"):
-        session.stop()
+        context.stop()
 
 
 def _has_ended() -> bool:

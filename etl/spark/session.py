@@ -19,7 +19,7 @@ from pyspark.sql import SparkSession, is_remote
 
 from eti_core.errors import EtiError
 from etl.errors import java_cause, one_line
-from etl.spark import jvm
+from etl.spark import jvm, workers
 from etl.spark.executors import check_executors
 from etl.spark.master import DEFAULT_MASTER, TASK_ATTEMPTS, is_local, local_master, was_chosen
 
@@ -36,27 +36,37 @@ NO_CONTEXT = (
 
 
 @jvm.jvm_errors()
-def spark_session(settings: Mapping[str, str] | None = None) -> SparkSession:
-    """The process's one session. Apart from `settings`, it only fills in local ones that nobody gave."""
+def spark_context(settings: Mapping[str, str] | None = None) -> SparkContext:
+    """The process's one context. Apart from `settings`, it only fills in local ones that nobody gave."""
     if is_remote() or "SPARK_REMOTE" in os.environ:
         raise EtiError(NO_CONTEXT)
-    if not (session := SparkSession.getActiveSession()):
-        session = _start(_given_settings().setAll(list((settings or {}).items())))
-    if not is_local(_context(session).master):
-        check_executors(session.sparkContext)
-    return session
+    if session := SparkSession.getActiveSession():
+        context = _context(session)
+    else:
+        context = _start(_given_settings().setAll(list((settings or {}).items())))
+    workers.set_environment(context)
+    if not is_local(context.master):
+        check_executors(context)
+    return context
+
+
+@jvm.jvm_errors()
+def spark_session(settings: Mapping[str, str] | None = None) -> SparkSession:
+    """For DataFrames. Spark SQL takes longer to start than the rest of Spark, so the stages do without."""
+    spark_context(settings)
+    return SparkSession.builder.getOrCreate()
 
 
 @jvm.jvm_errors()
 def start_in_cluster_mode() -> None:
-    """YARN fails a driver of its own that has no session after 100 seconds, or that ends without one."""
+    """YARN fails a driver of its own that has no context after 100 seconds, or that ends without one."""
     if _is_submitted() and (conf := _given_settings()).get("spark.submit.deployMode") == "cluster":
         _start(conf)
 
 
-def task_slots(session: SparkSession) -> int:
+def task_slots(context: SparkContext) -> int:
     """How many tasks can run at once."""
-    return slots_for(dict(session.sparkContext.getConf().getAll()), session.sparkContext.defaultParallelism)
+    return slots_for(dict(context.getConf().getAll()), context.defaultParallelism)
 
 
 def slots_for(settings: Mapping[str, str], parallelism: int) -> int:
@@ -122,10 +132,12 @@ def _java_command() -> str:
     return SparkContext._jvm.System.getProperty("sun.java.command") or ""
 
 
-def _start(conf: SparkConf) -> SparkSession:
+def _start(conf: SparkConf) -> SparkContext:
     api_mode = conf.get("spark.api.mode", os.environ.get("SPARK_API_MODE", ""))
     if conf.contains("spark.remote") or api_mode.lower() == "connect":
         raise EtiError(NO_CONTEXT)
+    if running := SparkContext._active_spark_context:
+        return running
     if not was_chosen(conf.get("spark.master", DEFAULT_MASTER), _java_command()):
         conf.setMaster(local_master("*", conf.get("spark.task.maxFailures", str(TASK_ATTEMPTS))))
     if is_local(conf.get("spark.master")):
@@ -134,20 +146,20 @@ def _start(conf: SparkConf) -> SparkSession:
         for key, value in LOCAL_SETTINGS.items():
             conf.setIfMissing(key, value)
     try:
-        session = SparkSession.builder.config(conf=conf).getOrCreate()
+        context = SparkContext(conf=conf)
     except (Py4JError, PySparkException) as error:
         raise EtiError(f"Spark did not start: {java_cause(str(error))}") from error
-    jvm.quieten_accumulators(_context(session))
-    atexit.register(jvm.stop, session)
-    return session
+    jvm.quieten_accumulators(context)
+    atexit.register(jvm.stop, context)
+    return context
 
 
 def _launch_java() -> JavaGateway:
     """Start a JVM whose log stays out of the user's sight. Under spark-submit, it is there as usual."""
     check_java()
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
-    # The work is done in Python, so the JVM's optimising compiler would only take cores away from it.
-    os.environ.setdefault("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1")
+    # The work is done in Python, so the JVM's optimising compiler and collector threads only take cores.
+    os.environ.setdefault("SPARK_SUBMIT_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
     if not os.environ.keys() & {"PYSPARK_SUBMIT_ARGS", "SPARK_CONF_DIR", "SPARK_HOME"}:
         # Nothing can have named a cluster, and Spark fails where the host's name does not resolve.
         os.environ.setdefault("SPARK_LOCAL_IP", LOOPBACK)

@@ -12,7 +12,7 @@ import pyarrow as pa
 from etl.warehouse.backlog import Selection
 
 MOST_CHARS_PER_TASK = 4_000_000
-"""Under a minute of parsing, which is all that a lost executor takes with it."""
+"""Some seconds of parsing, which is all that a lost executor takes with it."""
 FEWEST_CHARS_PER_TASK = 200_000
 """Less would not be worth what Spark spends on a task, and a model on a batch."""
 
@@ -46,9 +46,9 @@ def share_text(sizes: Mapping[int, int], cores: int) -> list[list[Slice]]:
 
 
 def _shares(left: int, cores: int) -> Iterator[int]:
-    """Each round of tasks takes half of what is left, so at the end no core waits long for another."""
+    """Each round takes three quarters of what is left, so at the end no core waits long for another."""
     while left > 2 * cores * FEWEST_CHARS_PER_TASK:
-        share = min(left // (2 * cores), MOST_CHARS_PER_TASK)
+        share = min(3 * left // (4 * cores), left // cores - FEWEST_CHARS_PER_TASK, MOST_CHARS_PER_TASK)
         yield from [share] * cores
         left -= share * cores
     count = min(cores, ceil(left / FEWEST_CHARS_PER_TASK))

@@ -13,7 +13,7 @@ from tempfile import TemporaryDirectory
 from eti_core.bundle import SHIPPED, Bundle, blaming, digest
 from eti_core.errors import EtiError
 from eti_core.layers import STAGES, Layer, Step, identities
-from eti_core.pipeline import Pipeline, check
+from eti_core.pipeline import Pipeline, check, collector_paused
 from etl.files.seals import advising, check_whole
 from etl.files.storage import Storage
 from etl.spark.tasks import Cluster
@@ -102,10 +102,9 @@ def load_once(warehouse: Warehouse, layers: Sequence[Layer]) -> dict[Layer, Step
     assert models
     keys = {layer: (layer.load, models.digest) for layer in layers if layer.name in models.layers}
     if missing := [layer for layer, key in keys.items() if key not in _loaded]:
-        with opened(warehouse) as bundle:
+        with collector_paused(), opened(warehouse) as bundle:
             _loaded.update({keys[layer]: layer.load(bundle) for layer in missing})
-        gc.collect()
-        gc.freeze()  # Spark collects garbage after each task, which would go through all of this each time.
+            gc.freeze()  # Spark collects garbage after each task, which would go through all of this.
     return {layer: _loaded[keys[layer]] if layer in keys else None for layer in layers}
 
 

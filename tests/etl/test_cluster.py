@@ -8,6 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import psutil
+import pyarrow as pa
 import pytest
 from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
@@ -33,6 +34,14 @@ def test_a_users_mistake_on_an_executor_comes_back_as_one_line(spark):
 def test_failing_storage_on_an_executor_comes_back_as_one_line(spark, tmp_path):
     with pytest.raises(EtiError, match=r"^Storage failed: [^\n]*missing[^\n]*all machines share\.$"):
         SparkCluster().run("Failing", Storage.at(tmp_path).open, ["missing"])
+
+
+def test_workers_have_one_heap_unless_a_setting_says_otherwise(spark, monkeypatch):
+    def pool(_):
+        return pa.default_memory_pool().backend_name, os.environ["MALLOC_ARENA_MAX"]
+
+    monkeypatch.setattr(spark.sparkContext, "environment", {"MALLOC_ARENA_MAX": "3"})  # spark.executorEnv
+    assert SparkCluster().run("Asking", pool, [0]) == [("system", "3")]
 
 
 def test_a_task_outlasts_a_killed_worker_and_a_passing_failure(spark, tmp_path):
@@ -173,6 +182,7 @@ from types import SimpleNamespace
 from etl.spark.cluster import SparkCluster
 from etl.stages.embedding_corpus import write_token_ids
 from etl.spark.executors import check_executors
+from etl.spark.session import spark_session
 from etl.files.storage import Storage
 os.environ["DRIVER"] = str(os.getpid())
 cluster = SparkCluster()
@@ -184,12 +194,12 @@ def interrupt(*args, pid=os.getpid(), **options):
     os.kill(pid, signal.SIGINT), time.sleep(600)
 warehouse = SimpleNamespace(blocks=lambda table: [0], scan=interrupt)
 try:
-    write_token_ids(cluster.spark, warehouse, Storage.at(sys.argv[2]), 4)
+    write_token_ids(spark_session(), warehouse, Storage.at(sys.argv[2]), 4)
 except KeyboardInterrupt:
     print("ids")
-cluster.spark.sparkContext.pythonExec = sys.argv[1]
+cluster.context.pythonExec = sys.argv[1]
 try:
-    check_executors(cluster.spark.sparkContext)
+    check_executors(cluster.context)
 except KeyboardInterrupt:
     print("check")
 """
