@@ -2,6 +2,7 @@
 
 import gc
 import sys
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -97,7 +98,18 @@ def _new_pipeline(passages: Sequence[Doc], vectors: WordVectors, workspace: Path
     else:
         overrides["components.tok2vec.model.embed.include_static_vectors"] = False
     config = spacy.util.load_config(CONFIG, overrides)
+    _check_arcs(passages, config["components"]["parser"]["min_action_freq"])
     return init_nlp(spacy.util.load_model_from_config(config, auto_fill=True).config)
+
+
+def _check_arcs(passages: Sequence[Doc], least: int) -> None:
+    """spaCy drops a move that it has seen too seldom, and no tree can do without shifts and reductions."""
+    sides = Counter(np.sign(token.head.i - token.i) for doc in passages for token in doc if token.has_dep())
+    if min(sides[1], sides[-1]) < least:
+        raise EtiError(
+            f"the treebank is too small to train on: it needs {least} words that come before their heads, "
+            f"and {least} that come after them"
+        )
 
 
 def _in_vocab(nlp: Language, docs: Sequence[Doc]) -> list[Doc]:

@@ -32,3 +32,8 @@ def test_resuming_changes_the_weights_and_keeps_vectors_lemmas_and_credits(run_e
 def test_an_adopted_pipeline_is_not_trained(run_eti, corpora, tmp_path):
     status, _, error = run_eti("train", "parser", "--parser", "x", *corpora, "--out", tmp_path / "bundle")
     assert (status, "cannot go with --tags or --resume" in error) == (1, True)
+
+
+def test_a_treebank_with_too_few_arcs_for_a_new_parser_is_refused(run_eti, corpora, tmp_path):
+    status, _, error = run_eti("train", "parser", *corpora, "--steps", 2, "--out", tmp_path / "bundle")
+    assert (status, "needs 30 words that come before their heads" in error) == (1, True), error
