@@ -1,8 +1,7 @@
 """A claim, and the two mentions that it is about."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -15,8 +14,7 @@ TREATS, CAUSES, ASSOCIATED = "treats", "causes", "associated_with"
 SYMMETRIC = (BINDS, ASSOCIATED)
 
 
-@dataclass(frozen=True, slots=True)
-class Named:
+class Named(NamedTuple):
     """A row of `mentions`, with its tokens in the batch."""
 
     pmid: int
@@ -37,8 +35,7 @@ class Named:
         return self.concept_id or self.name.lower()
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
+class Claim(NamedTuple):
     subject: Named
     predicate: str
     sign: int
@@ -58,38 +55,29 @@ class Claim:
     def sentence_id(self) -> int:
         return max(self.subject.sentence_id, self.object.sentence_id)
 
-    def in_order(self) -> Self:
+    def in_order(self) -> "Claim":
         """A symmetric claim has a disease last, and otherwise goes by identifier."""
-        if self.predicate not in SYMMETRIC:
+        if self.predicate not in SYMMETRIC or _rank(self.subject) <= _rank(self.object):
             return self
-        subject, object = sorted(
-            (self.subject, self.object), key=lambda end: (end.type == "Disease", end.key)
-        )
-        return replace(self, subject=subject, object=object)
+        return self._replace(subject=self.object, object=self.subject)
+
+
+def _rank(end: Named) -> tuple[bool, str]:
+    return end.type == "Disease", end.key
 
 
 def claim_table(claims: Iterable[Claim]) -> pa.Table:
     """The rows of `claims`, numbered in the order of the text."""
-    ordered = sorted(
-        (claim.in_order() for claim in claims),
-        key=lambda c: (
-            c.subject.pmid,
-            c.sentence_id,
-            c.subject.id,
-            c.object.id,
-            c.predicate,
-            c.aspect or "",
-            c.sign,
-        ),
-    )
-    pmids = np.array([claim.subject.pmid for claim in ordered], np.int64)
-    columns: dict[str, object] = {"pmid": pmids, "claim_id": number_within(pmids)}
+    if not (ordered := sorted(map(Claim.in_order, claims), key=_place)):
+        return CLAIMS.empty
+    columns: dict[str, Any] = dict(zip(Claim._fields, zip(*ordered, strict=True), strict=True))
     for side in ("subject", "object"):
+        ends = dict(zip(Named._fields, zip(*columns.pop(side), strict=True), strict=True))
         for column, field in (("mention_id", "id"), ("id", "concept_id"), ("name", "name"), ("type", "type")):
-            columns[f"{side}_{column}"] = [getattr(getattr(claim, side), field) for claim in ordered]
-    rest = {
-        name: [getattr(claim, name) for claim in ordered]
-        for name in CLAIMS.schema.names
-        if name not in columns
-    }
-    return CLAIMS.of(columns | rest)
+            columns[f"{side}_{column}"] = ends[field]
+    pmids, sentences = np.array(ends["pmid"], np.int64), [claim.sentence_id for claim in ordered]
+    return CLAIMS.of(columns | {"pmid": pmids, "claim_id": number_within(pmids), "sentence_id": sentences})
+
+
+def _place(c: Claim) -> tuple[int | str, ...]:
+    return c.subject.pmid, c.sentence_id, c.subject.id, c.object.id, c.predicate, c.aspect or "", c.sign

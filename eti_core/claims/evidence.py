@@ -6,18 +6,19 @@ from functools import cached_property
 from typing import Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from eti_core.claims.claim import Named
+from eti_core.claims.ties import Ties
 from eti_core.documents import Document
-from eti_core.events.relations.effects import read_graph
-from eti_core.events.relations.event_graph import Event
+from eti_core.events.relations.effects import Graph
 from eti_core.events.relations.tokens import Tokens
-from eti_core.events.relations.wording import Wording
 from eti_core.parses import Parses
 from eti_core.parses.batch import Batch
+from eti_core.parses.rows import in_order, rows_named
 from eti_core.tables import ARGUMENTS, EVENTS, MENTIONS, TRIGGERS, rows_of
 
-_UNCHANGING = ("Planned_process", "Binding")
+_UNCHANGING = pa.array(["Planned_process", "Binding"])
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,56 +37,43 @@ class Evidence:
         )
 
     @cached_property
-    def graph(self) -> tuple[list[Event], Wording]:
-        return read_graph(self.parses, self.triggers, self.events, self.arguments)
+    def graph(self) -> Graph:
+        return Graph.of(self.parses, self.triggers, self.events, self.arguments)
 
     @property
     def tokens(self) -> Tokens:
-        return self.graph[1].tokens
+        return self.graph.wording.tokens
 
     @cached_property
     def changed(self) -> set[tuple[int, int | None]]:
         """The `pmid` and `entity_id` of all that an event makes, moves, breaks down or regulates."""
-        types = {(pmid, id): type for pmid, id, type in rows_of(self.events, "pmid", "event_id", "type")}
-        return {
-            (pmid, entity)
-            for pmid, event, role, entity in rows_of(self.arguments, "pmid", "event_id", "role", "entity_id")
-            if role == "Theme" and entity is not None and types[pmid, event] not in _UNCHANGING
-        }
+        types = self.events["type"].take(rows_named(self.events, "event_id", self.arguments, "event_id"))
+        is_changed = pc.and_not(pc.equal(self.arguments["role"], "Theme"), pc.is_in(types, _UNCHANGING))
+        return set(
+            rows_of(
+                self.arguments.select(["pmid", "entity_id"]).filter(is_changed).drop_null(),
+                "pmid",
+                "entity_id",
+            )
+        )
 
     @cached_property
     def mentions(self) -> list[Named]:
         """In the order of the text."""
-        rows = self.mention_rows.sort_by([("pmid", "ascending"), ("mention_id", "ascending")])
-        entities = rows_of(self.parses.entities, "pmid", "entity_id", "long_form")
-        long_forms = {(pmid, id): long_form for pmid, id, long_form in entities}
+        rows, entities = in_order(self.mention_rows, "mention_id"), self.parses.entities
+        named = rows_named(entities, "entity_id", rows, "entity_id")
+        long_forms = entities["long_form"].cast(pa.string()).take(pa.array(named, mask=named < 0))
         columns = (
-            "pmid",
-            "mention_id",
-            "sentence_id",
-            "type",
-            "concept_id",
-            "concept_name",
-            "text",
-            "entity_id",
-            "confidence",
+            *rows.select(["pmid", "mention_id", "sentence_id"]).columns,
+            *map(pa.array, self.parses.locate_rows(rows)),
+            rows["type"],
+            rows["concept_id"],
+            pc.coalesce(rows["concept_name"], long_forms, rows["text"]),
+            rows["entity_id"],
+            rows["confidence"],
         )
-        return [
-            Named(
-                pmid,
-                id,
-                sentence,
-                first,
-                end,
-                type,
-                concept,
-                name or long_forms.get((pmid, entity)) or text,
-                entity,
-                confidence,
-            )
-            for (pmid, id, sentence, type, concept, name, text, entity, confidence), first, end in zip(
-                rows_of(rows, *columns),
-                *(edge.tolist() for edge in self.parses.locate_rows(rows)),
-                strict=True,
-            )
-        ]
+        return list(map(Named._make, zip(*(column.to_pylist() for column in columns), strict=True)))
+
+    @cached_property
+    def ties(self) -> Ties:
+        return Ties(self.tokens)

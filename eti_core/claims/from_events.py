@@ -17,7 +17,7 @@ from eti_core.claims.claim import ASSOCIATED, BINDS, CAUSES, METABOLISES, REGULA
 from eti_core.claims.evidence import Evidence
 from eti_core.claims.naming import MOLECULES, Naming
 from eti_core.events.lexicon import ASPECTS, says
-from eti_core.events.relations.effects import Effect, effects_of
+from eti_core.events.relations.effects import Effect
 from eti_core.events.relations.ends import End
 from eti_core.events.relations.event_graph import Event
 from eti_core.events.relations.polarity import CATABOLISM, DESTRUCTIVE, is_catalysis, is_survival, reaction_of
@@ -33,15 +33,13 @@ def event_claims(evidence: Evidence) -> list[Claim]:
     """In the order of the events. An event gives a claim once, and each has that event's confidence."""
     if not (len(evidence.events) and len(evidence.mention_rows)):
         return []
-    graph, wording = evidence.graph
+    graph, wording = evidence.graph, evidence.graph.wording
     naming, claims = Naming(evidence.mentions, wording.tokens), list[Claim]()
-    for event in graph:
-        if not naming.may_relate(event):
-            continue
-        if event.type == "Binding":
+    for event in graph.events:
+        if event.type == "Binding" and naming.may_relate(event):
             claims += _bindings(event, wording, naming)
-        elif "Cause" in event.roles:
-            for effect in effects_of(event, wording):
+        elif "Cause" in event.roles and naming.may_relate(event):
+            for effect in graph.effects(event):
                 claims += _claims(_by_what_is_removed(effect), wording.tokens, naming)
     return [claim for claim in dict.fromkeys(claims) if claim.subject.key != claim.object.key]
 

@@ -1,10 +1,11 @@
 """Denials and doubts of the claims that no event stands for, from the words between their two mentions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from eti_core.claims.claim import Claim
 from eti_core.claims.evidence import Evidence
@@ -21,36 +22,39 @@ _CIRCUMSTANCES = ("in", "during", "among", "after", "following", "despite", "tha
 
 def hedged(evidence: Evidence, claims: Sequence[Claim]) -> list[Claim]:
     """The same claims in the same order. No flag is cleared, and a claim of two sentences gets none."""
-    found, tokens = list(claims), evidence.tokens
-    ties = {
-        n: tie for n, claim in enumerate(claims) if claim.event_id is None and (tie := Tie.of(claim, tokens))
-    }
-    if not ties:
+    found = list(claims)
+    learned = [
+        n
+        for n, c in enumerate(claims)
+        if c.event_id is None and c.subject.sentence_id == c.object.sentence_id
+    ]
+    if not learned:
         return found
-    hedges = _Hedges(evidence.parses, tokens)
-    firsts = np.array([(claims[n].subject.first, claims[n].object.first) for n in ties])
-    excluded = hedges.scopes.excluded(firsts.ravel()).reshape(-1, 2).tolist()
-    for (n, tie), is_excluded in zip(ties.items(), excluded, strict=True):
-        if tie.is_description():
+    hedges = _Hedges(evidence.parses, evidence.tokens)
+    firsts = np.array([(claims[n].subject.first, claims[n].object.first) for n in learned])
+    excluded = hedges.scopes.excluded(firsts.ravel()).reshape(-1, 2)
+    wanted = hedges.may_be_hedged(firsts[:, 0]) | excluded.any(axis=1)
+    for n, is_excluded in compress(zip(learned, excluded.tolist(), strict=True), wanted.tolist()):
+        if not (tie := evidence.ties.of(claims[n])) or tie.is_description():
             continue
         # `We asked whether A is not needed` denies nothing.
         if hedges.is_doubted(tie):
-            found[n] = replace(found[n], speculated=True)
+            found[n] = found[n]._replace(speculated=True)
         elif hedges.is_denied(tie, is_excluded):
-            found[n] = replace(found[n], negated=True)
+            found[n] = found[n]._replace(negated=True)
     return found
 
 
 class _Hedges:
     def __init__(self, parses: Parses, tokens: Tokens) -> None:
         self._tokens, self._rows = tokens, parses.sentence_rows
-        self.scopes = s = Scopes(parses)
-        denials = s.denials()
-        self._is_denied = _denied(s, denials).data
-        self._is_doubted = (s.doubted(denials) | _planned(s)).data
+        self.scopes = s = parses.once(Scopes)
+        is_denied, is_doubted = _denied(s), s.is_doubted | _planned(s)
+        is_neither = has_dependent(s.head, s.word("neither"))
+        self._is_denied, self._is_doubted, self._is_neither = is_denied.data, is_doubted.data, is_neither.data
+        self._hedged = self._rows[(is_denied | is_doubted | is_neither)[:-1]]
         self._is_outcome = s.cue("outcome", "unrelated", "role").data
         self._is_comparison = s.cue("comparing").data
-        self._is_neither = has_dependent(s.head, s.word("neither")).data
         self._is_governed = (s.is_governed & s.is_verb).data
         is_noun_subject = s.is_subject & s.is_noun & ~s.cue("authors")
         self._arguments = [
@@ -58,21 +62,26 @@ class _Hedges:
             for wanted in (is_noun_subject, s.label("dobj", "acomp", "attr"))
         ]
         self._controlled = set(self._rows[s.cue("control")[:-1]].tolist())
-        self._categories = parses.sentences["section_category"].to_pylist()
+        categories = parses.sentences["section_category"].cast(pa.string())
+        self._is_objective = pc.equal(categories, "OBJECTIVE").fill_null(False).to_numpy()
+
+    def may_be_hedged(self, tokens: Indices) -> Mask:
+        """Whether their sentences have any denial or doubt. Most have none."""
+        return np.isin(self._rows[tokens], self._hedged) | self._is_objective[self._rows[tokens]]
 
     def is_doubted(self, tie: Tie) -> bool:
-        *_, root = self._tokens.above(tie.top)
+        root = self._tokens.above(tie.top)[-1]
         # An OBJECTIVE section also says what is known, but in the present tense.
-        if self._categories[self._rows[root]] == "OBJECTIVE" and self._tokens.tag(root) in ("VB", "NN"):
+        if self._is_objective[self._rows[root]] and self._tokens.tag(root) in ("VB", "NN"):
             return True
-        return any(self._is_doubted[token] for token in (*tie.words(), *tie.frame()))
+        return any(self._is_doubted[token] for token in (*tie.words, *tie.frame()))
 
     def is_denied(self, tie: Tie, is_excluded: Sequence[bool]) -> bool:
         """`is_excluded` says of each mention whether it follows `but not` or its like."""
         t = self._tokens
         # Of `did not fail to improve`, only the last verb counts: it has the denials of all.
         passed = {high for side in tie.sides for low, high in pairwise(side) if self._is_governed[low]}
-        words = [token for token in tie.words() if token not in passed] + self._naming(tie)
+        words = [token for token in tie.words if token not in passed] + self._naming(tie)
         is_denied = any(self._is_denied[token] for token in words)
         if t.is_verb(tie.top):
             is_denied |= any(self._is_neither[token] for side in tie.sides for token in side[:-1])
@@ -104,16 +113,15 @@ class _Hedges:
         return []
 
 
-def _denied(s: Scopes, denials: Indices) -> Mask:
+def _denied(s: Scopes) -> Mask:
     """With the forms that deny a tie between two things, though they may deny no event."""
-    is_odd = denials % 2 == 1
     # In `no association was found between A and B`, the parser may hang `between` on either word.
-    is_unfound = has_dependent(s.head, s.is_subject & s.is_governed & is_odd)
+    is_unfound = has_dependent(s.head, s.is_subject & s.is_governed & s.is_denied)
     is_lacking = s.object_of(s.word("of") & s.word("lack", "absence")[s.head]) & s.cue("outcome", "effect")
     is_unrelated = s.cue("unrelated") & s.label("acomp", "attr", "oprd", "ROOT", "conj")
     # The parser may hang `for B` on the verb of `was ineffective for B`.
     is_unrelated |= has_dependent(s.head, is_unrelated & s.label("acomp")) & s.word("be")
-    return (is_odd ^ is_unrelated) | is_unfound | is_lacking
+    return (s.is_denied ^ is_unrelated) | is_unfound | is_lacking
 
 
 def _planned(s: Scopes) -> Mask:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from eti_core.claims.claim import Claim
 from eti_core.claims.pairs.confidence import confidence
@@ -27,11 +26,13 @@ def _rated(findings: Iterable[Finding]) -> Iterator[Finding]:
         chance = round(confidence(finding), 3)
         is_weak = finding.source == EVENT and chance < MIN_EVENT
         if not is_weak and (finding.claim.negated or finding.source != DENIAL):
-            yield finding._replace(claim=replace(finding.claim, confidence=chance))
+            yield Finding(finding.claim._replace(confidence=chance), finding.source, finding.grounds)
 
 
 def _chosen(rivals: Sequence[Finding]) -> list[Claim]:
     """Of what one sentence says of two things. Events say the most: an aspect, a site, or several claims."""
+    if len(rivals) == 1:
+        return [rivals[0].claim]
     rivals = sorted(rivals, key=lambda f: (f.source != ACTION, -f.claim.confidence))
     events = _distinct(finding.claim for finding in rivals if finding.source == EVENT)
     learned = next((finding for finding in rivals if finding.source != EVENT), None)
@@ -40,7 +41,7 @@ def _chosen(rivals: Sequence[Finding]) -> list[Claim]:
     # Two sources that agree are no less sure than either.
     least = learned.claim.confidence if learned else 0
     return [
-        replace(claim, confidence=least)
+        claim._replace(confidence=least)
         if learned and claim.confidence < least and _gist(claim) == _gist(learned.claim)
         else claim
         for claim in events

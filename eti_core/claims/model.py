@@ -12,15 +12,15 @@ from eti_core.claims.context import with_context
 from eti_core.claims.evidence import Evidence
 from eti_core.claims.from_events import event_claims
 from eti_core.claims.hedging import hedged
-from eti_core.claims.indirect import without_unsure_sign
+from eti_core.claims.indirect import without_unsure_signs
 from eti_core.claims.merging import merge
 from eti_core.claims.pairs.candidates import Cast
 from eti_core.claims.pairs.concepts import ConceptPairs
 from eti_core.claims.pairs.findings import Finding, Findings, unpaired
 from eti_core.claims.pairs.model import PairModel
 from eti_core.claims.pairs.support import Support
+from eti_core.events.word_vectors import WordVectors
 from eti_core.learning.vectors import Vectors
-from eti_core.names.tagger import EntityTagger
 
 MODEL, FEATURE_VERSION = "claims", 1
 
@@ -33,7 +33,7 @@ class ClaimModel:
     @classmethod
     def load(cls, bundle: Bundle) -> Self:
         with bundle.reading(MODEL, FEATURE_VERSION) as folder:
-            return cls(PairModel.load(folder), EntityTagger.load(bundle))
+            return cls(PairModel.load(folder), WordVectors.load(bundle))
 
     def predict(self, evidence: Evidence) -> pa.Table:
         return claim_table(with_context(evidence, merge(self.findings(evidence))))
@@ -41,9 +41,11 @@ class ClaimModel:
     def findings(self, evidence: Evidence) -> list[Finding]:
         """Those of both sources, with their flags. Several may say the same."""
         found = list(self._find(evidence, event_claims(evidence)))
-        _, wording = evidence.graph
-        flagged = hedged(evidence, [without_unsure_sign(finding.claim, wording) for finding in found])
-        return [finding._replace(claim=claim) for finding, claim in zip(found, flagged, strict=True)]
+        claims = without_unsure_signs((finding.claim for finding in found), evidence.graph.wording)
+        return [
+            Finding(claim, f.source, f.grounds)
+            for claim, f in zip(hedged(evidence, claims), found, strict=True)
+        ]
 
     def _find(self, evidence: Evidence, of_events: Sequence[Claim]) -> Iterator[Finding]:
         left = dict.fromkeys(of_events)

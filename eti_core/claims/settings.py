@@ -32,7 +32,7 @@ class _Column:
 
     def value(self, words: Iterable[int], pmid: int, may_borrow: bool) -> str | None:
         """The only one that is attached to these words, or else the abstract's only one."""
-        ids = {id for token in words for id in self.attached.get(token, ())}
+        ids = {id for token in words if token in self.attached for id in self.attached[token]}
         if not ids and may_borrow and len(self.mentioned[pmid]) == 1:
             ids = self.used[pmid]
         return next(iter(ids)) if len(ids) == 1 else None
@@ -42,6 +42,7 @@ class Settings:
     def __init__(self, evidence: Evidence, tokens: Tokens) -> None:
         self._tokens, self._species, self._places = tokens, _Column(), _Column()
         places = [mention for mention in evidence.mentions if mention.type in _PLACES]
+        self._placed = set[int]()
         self._names = {token for mention in places for token in range(mention.first, mention.end)}
         described = {self._add(m, self._species) for m in evidence.mentions if m.type == "Species"} - {-1}
         lines = defaultdict[tuple[int, str], bool](bool)
@@ -57,9 +58,11 @@ class Settings:
 
     def of(self, claim: Claim, tie: Tie) -> tuple[str | None, str | None]:
         """Its `species_id` and `context_id`."""
+        if (pmid := claim.subject.pmid) not in self._placed:
+            return None, None
         if tie.ligand() >= 0 and tie.is_description():
             return None, None  # `Rats got the ACE inhibitor captopril` does not test it on their ACE.
-        words, pmid, is_result = [*tie.words(), *tie.frame()], claim.subject.pmid, self._is_result(tie)
+        words, is_result = [*tie.words, *tie.frame()], self._is_result(tie)
         species = self._species.value(words, pmid, is_result)
         return species, None if claim.object.type == "Disease" else self._places.value(words, pmid, is_result)
 
@@ -69,6 +72,8 @@ class Settings:
         column.mentioned[mention.pmid].add(id)
         if (noun := self._noun(mention)) >= 0:
             anchors = [*self._anchors(noun, mention)]
+            if anchors or id in _HOSTS:
+                self._placed.add(mention.pmid)
             if anchors and (id in _HOSTS or mention.type in ("CellLine", "CellType")):
                 column.used[mention.pmid].add(id)
             # `Treatment of mice with A`: the parser may put the mice on the path.

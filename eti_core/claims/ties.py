@@ -1,8 +1,8 @@
 """The words that tie the two mentions of a claim together: the path between them in the parse."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
 
 from eti_core.claims.claim import Claim
 from eti_core.events.lexicon import says
@@ -16,31 +16,35 @@ _EQUATING = ("appos", "nsubj", "nsubjpass", "attr", "oprd", "relcl", "xcomp")
 _EXEMPLIFYING = ("as", "like", "including")
 
 
-class Tie(NamedTuple):
-    tokens: Tokens
-    sides: tuple[list[int], list[int]]
-    """From the subject, and from the object, up to the lowest word that is above both."""
+class Ties:
+    """Several claims may be on the same two mentions, and several rules ask for each one's tie."""
 
-    @staticmethod
-    def of(claim: Claim, tokens: Tokens) -> "Tie | None":
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens, self._found = tokens, dict[tuple[int, int], Tie | None]()
+
+    def of(self, claim: Claim) -> "Tie | None":
         """None if the mentions are in different sentences, or very far apart."""
-        sides = tokens.path(tokens.top(claim.subject), tokens.top(claim.object))
-        return Tie(tokens, sides) if sides else None
+        t = self._tokens
+        if (ends := (t.top(claim.subject), t.top(claim.object))) not in self._found:
+            sides = t.path(*ends)
+            self._found[ends] = sides and Tie(t, sides)
+        return self._found[ends]
 
-    @property
-    def top(self) -> int:
-        return self.sides[0][-1]
 
+class Tie:
+    def __init__(self, tokens: Tokens, sides: tuple[list[int], list[int]]) -> None:
+        """`sides` go from the subject, and from the object, up to the lowest word that is above both."""
+        self.tokens, self.sides, self.top = tokens, sides, sides[0][-1]
+
+    @cached_property
     def words(self) -> list[int]:
         """The path, less the verb of another clause: the `was` of `A was not toxic and improved B`."""
         t, (one, other) = self.tokens, self.sides
-        apart = {
-            high
-            for side in self.sides
-            for low, high in pairwise(side)
-            if t.label(low) in _APART and t.is_verb(low) and t.is_verb(high)
-        }
-        return [token for token in (*one, *other[:-1]) if token not in apart]
+        words = one + other[:-1]
+        apart = [
+            t.head(low) for low in words if t.is_verb(low) and low != self.top and t.label(low) in _APART
+        ]
+        return [token for token in words if not (token in apart and t.is_verb(token))] if apart else words
 
     def frame(self) -> Iterator[int]:
         """What the path hangs from, up to its clause's verb: `to assess the effect of` A on B."""
@@ -71,10 +75,9 @@ class Tie(NamedTuple):
     def ligand(self) -> int:
         """The word for what the subject is to the object, as in `A is an inhibitor of B`, or else -1."""
         t, (subject, object) = self.tokens, self.sides
-        noun = next((token for token in object if says(t.word(token), "ligand")), -1)
-        if noun < 0:
+        if not (nouns := [token for token in object if says(t.word(token), "ligand")]):
             return -1
-        place = object.index(noun)
+        noun, place = nouns[0], object.index(nouns[0])
         if any(t.is_verb(token) for token in object[:place]):
             return -1
         # The subject may be any member of a list, but not of one that has the noun as another member.

@@ -1,6 +1,6 @@
 """The words that carry what a stretch of text states, read off the dependency tree."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -37,22 +37,24 @@ class Clauses:
     """A batch's trees, to be walked down from a few of their words."""
 
     def __init__(self, parses: Parses) -> None:
-        self.heads: list[int] = parses.heads.tolist()
+        # A memoryview gives a Python number, several times as fast as an array gives one of NumPy's.
+        self.heads = parses.heads.data
         self.roles, self.tags = parses.dependencies.tolist(), parses.tags.tolist()
         self.lemmas = parses.lemmas.map(str.lower).tolist()
-        by_head = np.argsort(parses.heads, kind="stable")
-        self._by_head: list[int] = by_head.tolist()
-        self._bounds: list[int] = parses.heads[by_head].searchsorted(np.arange(len(by_head) + 1)).tolist()
+        self._by_head = np.argsort(parses.heads, kind="stable").data
+        self._bounds = np.bincount(parses.heads + 1, minlength=len(parses.heads) + 1).cumsum().data
 
     def side(self, tokens: frozenset[int]) -> Side | None:
         """Tokens that are scattered over the tree are no side: either they or the parse are wrong."""
-        for top in tokens:
-            if self.heads[top] not in tokens:
-                below = [top]
-                for token in below:
-                    below += self.children(token, tokens)
-                if len(below) > len(tokens) / 2:
-                    return Side(tokens, top)
+        tops = [token for token in tokens if self.heads[token] not in tokens]
+        if len(tops) == 1:
+            return Side(tokens, tops[0])
+        for top in tops:
+            below = [top]
+            for token in below:
+                below += tokens.intersection(self._all(token))
+            if len(below) > len(tokens) / 2:
+                return Side(tokens, top)
         return None
 
     def statements(self, side: Side, triggers: Container[int]) -> Iterator[Statement]:
@@ -97,7 +99,7 @@ class Clauses:
     def children(self, token: int, tokens: Container[int], *roles: str) -> list[int]:
         return [c for c in self._all(token) if c in tokens and (not roles or self.roles[c] in roles)]
 
-    def _all(self, token: int) -> list[int]:
+    def _all(self, token: int) -> Iterable[int]:
         return self._by_head[self._bounds[token] : self._bounds[token + 1]]
 
     def _content(self, token: int, tokens: Container[int]) -> list[int]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import cache
 from itertools import chain, product
 from typing import NamedTuple
@@ -12,9 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from eti_core.discourse.clauses import Clauses, Side
-from eti_core.learning.arrays import Mask
+from eti_core.events.relations.effects import Graph
+from eti_core.events.relations.event_graph import Event
+from eti_core.learning.arrays import Indices, Mask
 from eti_core.parses import Parses
-from eti_core.tables import EVENT_LINKS, rows_of
+from eti_core.tables import EVENT_LINKS
 
 MIN_CONNECTIVE_CONFIDENCE = 0.5
 MIN_EVENT_CONFIDENCE = 0.4
@@ -27,21 +28,6 @@ PROCEDURE = "Planned_process"
 SENSES_WITH_PROCEDURES = ("Cause", "Circumstance", "Condition", "Purpose", "Temporal")
 
 Spans = tuple[range, ...]
-
-
-@dataclass(eq=False)
-class _Event:
-    id: int
-    type: str
-    negated: bool
-    confidence: float
-    token: int
-    """The last of its trigger."""
-    has_arguments: bool = False
-    themes: list[int] = field(default_factory=list)
-    """The last token of each Theme."""
-    holds: list["_Event"] = field(default_factory=list)
-    theme_of: list["_Event"] = field(default_factory=list)
 
 
 class _Connective(NamedTuple):
@@ -57,8 +43,14 @@ def link_events(
     """The rows of `event_links`: the main finding of Arg1, paired with that of Arg2."""
     if "sense" not in connectives.column_names or not len(events):
         return EVENT_LINKS.empty
-    connectives = connectives.filter(_is_reliable(parses, connectives))
-    linker = _Linker(parses, _events_by_token(parses, triggers, events, arguments))
+    by_token = _events_by_token(parses, Graph.of(parses, triggers, events, arguments).events)
+    is_wanted, tokens = _is_reliable(parses, connectives), np.sort(np.fromiter(by_token, np.int64))
+    for column in ("arg1_spans", "arg2_spans"):
+        rows, first, end = _spans(parses, connectives, column)
+        is_wanted &= (
+            np.bincount(rows, tokens.searchsorted(end) - tokens.searchsorted(first), len(is_wanted)) > 0
+        )
+    connectives, linker = connectives.filter(is_wanted), _Linker(parses, by_token)
     links = [
         (row, first.id, second.id)
         for row, connective in enumerate(_in_tokens(parses, connectives))
@@ -70,22 +62,19 @@ def link_events(
 
 
 class _Linker:
-    def __init__(self, parses: Parses, events: dict[int, list[_Event]]) -> None:
-        self._clauses, self._events, self._sentences = Clauses(parses), events, parses.sentence_rows
+    def __init__(self, parses: Parses, events: dict[int, list[Event]]) -> None:
+        clauses = Clauses(parses)
+        self._clauses, self._events, self._sentences = clauses, events, parses.sentence_rows
         # A sentence of any length may be the Arg1 of every connective in the next one.
-        self._side = cache(self._side_with_events)
-        self._stated = cache(lambda side: list(self._clauses.statements(side, events)))
+        self._side = cache(lambda spans: clauses.side(frozenset(chain(*spans))))
+        self._stated = cache(lambda side: list(clauses.statements(side, events)))
 
-    def pairs(self, connective: _Connective) -> list[tuple[_Event, _Event]]:
+    def pairs(self, connective: _Connective) -> list[tuple[Event, Event]]:
         if not (sides := self._sides(connective)):
             return []
         firsts, seconds = (self._findings(side, connective) for side in sides)
         firsts, seconds = _best(_apart(firsts, seconds)), _best(_apart(seconds, firsts))
         return [pair for pair in product(firsts, seconds) if any(e.type != PROCEDURE for e in pair)]
-
-    def _side_with_events(self, spans: Spans) -> Side | None:
-        tokens = frozenset(chain(*spans))
-        return None if self._events.keys().isdisjoint(tokens) else self._clauses.side(tokens)
 
     def _sides(self, connective: _Connective) -> tuple[Side, Side] | None:
         """The two arguments, if the tree bears them out."""
@@ -104,7 +93,7 @@ class _Linker:
             first = first._replace(head=anchor)
         return first, second
 
-    def _findings(self, side: Side, connective: _Connective) -> list[_Event]:
+    def _findings(self, side: Side, connective: _Connective) -> list[Event]:
         """The events of the first word that states any: the connective is less often about later ones."""
         for token, denied in self._stated(side):
             if found := [
@@ -117,46 +106,53 @@ class _Linker:
                 return found
         return []
 
-    def _fits_the_tree(self, event: _Event, side: Side) -> bool:
+    def _fits_the_tree(self, event: Event, side: Side) -> bool:
         """Whether the event's Theme is where the parse has it. If not, the event is often wrong."""
-        clauses, token = self._clauses, event.token
-        if not event.themes or clauses.roles[token] == "amod":
+        clauses, token, themes = (
+            self._clauses,
+            event.end - 1,
+            [theme.end - 1 for theme in event.fillers("Theme")],
+        )
+        if not themes or clauses.roles[token] == "amod":
             return True
         if clauses.is_noun(token):
-            return not side.tokens.isdisjoint(event.themes)
+            return not side.tokens.isdisjoint(themes)
         objects = clauses.children(token, side.tokens, "dobj", "nsubjpass")
         if not any(map(clauses.is_noun, objects)):
             return True
-        return any(word in objects for theme in event.themes for word in clauses.above(theme))
+        return any(word in objects for theme in themes for word in clauses.above(theme))
 
-    def _outermost(self, token: int, connective: _Connective) -> Iterator[_Event]:
+    def _outermost(self, token: int, connective: _Connective) -> Iterator[Event]:
         """A Theme is only part of a finding, unless the connective itself, as `due to`, is what holds it."""
         heads, roles = self._clauses.heads, self._clauses.roles
         for event in self._events[token]:
-            holders = [holder for holder in event.theme_of if holder.token not in connective.tokens]
+            holders = [
+                h for h in event.holders if event in h.fillers("Theme") and h.end - 1 not in connective.tokens
+            ]
             # `Showed reduced growth` reports the reduction.
-            yield from [h for h in holders if heads[h.token] == token and roles[h.token] == "amod"]
+            yield from [h for h in holders if heads[h.end - 1] == token and roles[h.end - 1] == "amod"]
             if not holders:
                 yield event
 
 
-def _is_telling(event: _Event, sense: str) -> bool:
-    if event.type == PROCEDURE and not (event.has_arguments and sense in SENSES_WITH_PROCEDURES):
+def _is_telling(event: Event, sense: str) -> bool:
+    if event.type == PROCEDURE and not (event.roles and sense in SENSES_WITH_PROCEDURES):
         return False
     return event.confidence >= MIN_EVENT_CONFIDENCE
 
 
-def _apart(events: list[_Event], others: list[_Event]) -> list[_Event]:
+def _apart(events: list[Event], others: list[Event]) -> list[Event]:
     """The events that do not already hold the other side, at any depth, or share its trigger."""
-    tokens = {other.token for other in others}
+    ends = {other.end for other in others}
 
-    def reaches(event: _Event) -> bool:
-        return event.token in tokens or any(map(reaches, event.holds))
+    def reaches(event: Event) -> bool:
+        held = (filler for filler in chain(*event.roles.values()) if isinstance(filler, Event))
+        return event.end in ends or any(map(reaches, held))
 
     return [event for event in events if not reaches(event)]
 
 
-def _best(events: list[_Event]) -> list[_Event]:
+def _best(events: list[Event]) -> list[Event]:
     # In `binds A but not B`, the finding is what is affirmed.
     events = [event for event in events if not event.negated] or events
     ranked = sorted(set(events), key=lambda event: (-event.confidence, event.id))[:MAX_EVENTS_PER_SIDE]
@@ -177,15 +173,19 @@ def _is_reliable(parses: Parses, connectives: pa.Table) -> Mask:
     return ~is_void & ~sums_up & (connectives["confidence"].to_numpy() >= MIN_CONNECTIVE_CONFIDENCE)
 
 
+def _spans(parses: Parses, connectives: pa.Table, column: str) -> tuple[Indices, Indices, Indices]:
+    """The row, the first token and the end token of each span."""
+    cells = connectives[column].combine_chunks()
+    rows, parts = pc.list_parent_indices(cells).to_numpy(), cells.flatten()
+    edges = (parts.field(name).to_numpy() for name in ("start_char", "end_char"))
+    return rows, *parses.locate(connectives["pmid"].to_numpy()[rows], *edges)
+
+
 def _in_tokens(parses: Parses, connectives: pa.Table) -> Iterator[_Connective]:
     def spans(column: str) -> list[Spans]:
-        cells = connectives[column].combine_chunks()
-        rows, parts = pc.list_parent_indices(cells).to_numpy(), cells.flatten()
-        edges = (parts.field(name).to_numpy() for name in ("start_char", "end_char"))
-        first, end = parses.locate(connectives["pmid"].to_numpy()[rows], *edges)
-        found: list[Spans] = [()] * len(cells)
-        for row, span in zip(rows.tolist(), map(range, first, end), strict=True):
-            found[row] += (span,)
+        found: list[Spans] = [()] * len(connectives)
+        for row, first, end in np.transpose(_spans(parses, connectives, column)).tolist():
+            found[row] += (range(first, end),)
         return found
 
     tokens = map(range, *parses.locate_rows(connectives))
@@ -194,36 +194,13 @@ def _in_tokens(parses: Parses, connectives: pa.Table) -> Iterator[_Connective]:
     )
 
 
-def _events_by_token(
-    parses: Parses, triggers: pa.Table, events: pa.Table, arguments: pa.Table
-) -> dict[int, list[_Event]]:
+def _events_by_token(parses: Parses, events: list[Event]) -> dict[int, list[Event]]:
     """The events whose trigger has each token, since any word of `up-regulated` may be the head."""
-    places = map(range, *parses.locate_rows(triggers))
-    tokens_of = dict(zip(rows_of(triggers, "pmid", "trigger_id"), places, strict=True))
+    # `LPS-induced` describes a noun, whatever the parser makes of it.
     follows_hyphen = np.append(parses.lemmas.isin("-"), False)[parses.neighbours(-1)]
-    is_participle = parses.tags.isin("VBN", "VBD", "VBG")
-    by_id, by_token = dict[tuple[int, int], _Event](), defaultdict[int, list[_Event]](list)
-    for pmid, trigger, id, type, negated, confidence in rows_of(
-        events, "pmid", "trigger_id", "event_id", "type", "negated", "confidence"
-    ):
-        tokens = tokens_of[pmid, trigger]
-        by_id[pmid, id] = _Event(id, type, negated, confidence, tokens[-1])
-        # `LPS-induced` describes a noun, whatever the parser makes of it.
-        if not follows_hyphen[tokens[0]] or not is_participle[tokens[0]]:
-            for token in tokens:
-                by_token[token].append(by_id[pmid, id])
-    ends = parses.entity_tokens[1].tolist()
-    end_of = dict(zip(rows_of(parses.entities, "pmid", "entity_id"), ends, strict=True))
-    for pmid, id, role, entity, held_id in rows_of(
-        arguments, "pmid", "event_id", "role", "entity_id", "argument_event_id"
-    ):
-        holder = by_id[pmid, id]
-        holder.has_arguments = True
-        if held := by_id.get((pmid, held_id)):
-            holder.holds.append(held)
-            if role == "Theme":
-                held.theme_of.append(holder)
-                holder.themes.append(held.token)
-        elif role == "Theme" and (pmid, entity) in end_of:
-            holder.themes.append(end_of[pmid, entity] - 1)
+    describes, by_token = (follows_hyphen & parses.tags.isin("VBN", "VBD", "VBG")).data, defaultdict(list)
+    for event in events:
+        if not describes[event.first]:
+            for token in range(event.first, event.end):
+                by_token[token].append(event)
     return dict(by_token)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit, logit
 
 from eti_core.events.assembly import Assembly
-from eti_core.events.candidates import Candidate
+from eti_core.events.candidates import Edges
 from eti_core.events.context import Context
 from eti_core.events.found import Found
 from eti_core.events.frames import Frames
@@ -37,10 +37,7 @@ class Decision:
         if context.version == 1:
             return assembly.closed(wanted)
         kept = assembly.closed(wanted & ~context.lists.paired_wrongly(assembly.events))
-        held = [a.event for number in np.flatnonzero(kept) for a in assembly.events[number].arguments]
-        return kept & (
-            np.isin(np.arange(len(kept)), held) | ~needs_holder(context.mentions, grammar, assembly.events)
-        )
+        return kept & (assembly.edges.within(kept) | ~needs_holder(context.mentions, grammar, assembly.edges))
 
     def found(self, frames: Frames, grammar: Grammar, assembly: Assembly) -> Found:
         """The events that are kept, none of them yet negated or speculated."""
@@ -64,11 +61,10 @@ class Decision:
         return expit(trigger_evidence(found) @ slopes + intercept).astype(np.float32)
 
 
-def needs_holder(mentions: Mentions, grammar: Grammar, events: list[Candidate]) -> Mask:
+def needs_holder(mentions: Mentions, grammar: Grammar, edges: Edges) -> Mask:
     """A process with no Theme, such as `apoptosis`, says something only as part of another event."""
-    themes = {number for number, role in enumerate(grammar.roles) if role == THEME}
-    is_bare = np.array([themes.isdisjoint(a.role for a in event.arguments) for event in events], bool)
-    return is_bare & mentions.types.isin(*grammar.held_only)[[event.trigger for event in events]]
+    is_theme = np.array([role == THEME for role in grammar.roles], bool)
+    return ~edges.any(is_theme[edges.roles]) & mentions.types.isin(*grammar.held_only)[edges.triggers]
 
 
 def trigger_evidence(found: Found) -> Floats:

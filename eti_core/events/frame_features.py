@@ -78,7 +78,7 @@ def _left_over(frames: Frames, shape: Hashes) -> Iterator[Feature]:
     c, mentions, path = frames.pairs.context, frames.mentions, frames.pairs.bare
     word, pairs = mentions.heads[frames.triggers], frames.pair[frames.members]
     full = frames.pairs.full
-    opening = np.append(full.at(full.places == 0, full.low.astype(np.uint64)).astype(np.int64), -1)
+    opening = np.append(full.at(full.is_first, full.low.astype(np.uint64)).astype(np.int64), -1)
     owners, dependents = c.dependents(word)
     unused = (opening[pairs][owners] != dependents[:, None]).all(axis=1)
     owners, dependents = owners[unused], dependents[unused]

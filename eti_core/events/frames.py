@@ -1,12 +1,13 @@
 """Frames: a trigger with a mention in each role of a valid shape. These are the candidates for events."""
 
 from functools import lru_cache
-from itertools import chain, combinations, product
+from itertools import chain, combinations, pairwise, product
 from typing import Self
 
 import numpy as np
 from scipy.special import expit
 
+from eti_core.events.candidates import Argument
 from eti_core.events.grammar import MAX_ARGUMENTS, Grammar
 from eti_core.events.pairs import Pairs
 from eti_core.events.reader import Opinion
@@ -64,10 +65,12 @@ class Frames:
         scores = scores + np.float32(READER_SHARE) * (opinion.edges - scores)
         return cls(pairs, pairs.probabilities(scores), grammar, opinion.triggers)
 
-    def arguments(self, frames: Indices) -> list[tuple[tuple[int, int], ...]]:
+    def arguments(self, frames: Indices) -> list[tuple[Argument, ...]]:
         """The roles of these frames, each with the mention that fills it."""
-        edges = list(zip(self.role.tolist(), self.filler.tolist(), strict=True))
-        return [tuple(edges[edge] for edge in row if edge >= 0) for row in self.members[frames].tolist()]
+        members = self.members[frames]
+        edges, ends = members[members >= 0], (members >= 0).sum(axis=1).cumsum().tolist()
+        cells = tuple(map(Argument, self.role[edges].tolist(), self.filler[edges].tolist()))
+        return [cells[start:stop] for start, stop in pairwise([0, *ends])]
 
     def _enumerate(self, grammar: Grammar) -> tuple[Indices, Indices]:
         numbers = {role: number for number, role in enumerate(grammar.roles)}
@@ -78,12 +81,12 @@ class Frames:
         ]
         triggers = self.pairs.portion
         starts, stops = (np.searchsorted(self.edge_triggers, triggers, side) for side in ("left", "right"))
-        roles = self.role.tolist()
+        roles = tuple(self.role.tolist())
+        columns = types.codes[triggers].tolist(), starts.tolist(), stops.tolist()
         choices = [
-            _choices(shapes[code], tuple(roles[start:stop]))
-            for code, start, stop in zip(types.codes[triggers].tolist(), starts, stops, strict=True)
+            _choices(shapes[code], roles[start:stop]) for code, start, stop in zip(*columns, strict=True)
         ]
-        counts = [len(of_trigger) for of_trigger in choices]
+        counts = np.fromiter(map(len, choices), np.int64)
         members = np.concatenate([np.empty((0, MAX_ARGUMENTS), np.int64), *choices])
         return np.repeat(triggers, counts), np.where(
             members < 0, -1, members + np.repeat(starts, counts)[:, None]

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 _LISTS = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
@@ -17,4 +17,9 @@ _SIGN_WORDS, NAME_WORDS, REACTIONS, ASPECTS = (
 @lru_cache(maxsize=1 << 16)
 def says(words: str, *kinds: str) -> bool:
     """Whether the words are in one of these lists of `signs`."""
-    return any(_SIGN_WORDS[kind].fullmatch(words.lower()) for kind in kinds)
+    return _any_of(kinds).fullmatch(words.lower()) is not None
+
+
+@cache
+def _any_of(kinds: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(_SIGN_WORDS[kind].pattern for kind in kinds))

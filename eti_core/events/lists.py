@@ -18,10 +18,11 @@ class Lists:
     def __init__(self, mentions: Mentions) -> None:
         parses, words = mentions.parses, mentions.parses.words.map(str.lower)
         others_so_far = np.append(0, np.cumsum(~words.isin(*SEPARATORS)))
-        spans, of_mention = np.unique(
-            np.column_stack([mentions.is_trigger, mentions.first, mentions.end]), axis=0, return_inverse=True
-        )
-        kind, first, end = spans.T
+        spans = (mentions.is_trigger * len(others_so_far) + mentions.first) * len(
+            others_so_far
+        ) + mentions.end
+        _, distinct, of_mention = np.unique(spans, return_index=True, return_inverse=True)
+        kind, first, end = mentions.is_trigger[distinct], mentions.first[distinct], mentions.end[distinct]
         rows, previous_end = parses.sentence_rows[first], np.roll(end, 1)
         continues = (first > previous_end) & (others_so_far[first] == others_so_far[previous_end])
         continues &= (kind == np.roll(kind, 1)) & (rows == np.roll(rows, 1))
@@ -33,7 +34,6 @@ class Lists:
         is_paired = np.append(parses.sentence_rows, -1)[cue] == rows
         is_distributed = np.append(words.isin(*DISTRIBUTING), False)[parses.neighbours(-1)[opening]]
 
-        of_mention = of_mention.ravel()
         self._number, self._place = numbers[of_mention], number_within(numbers)[of_mention]
         self._length = (np.bincount(numbers)[numbers] * is_paired)[of_mention]
         self._apart = np.append(np.where(is_distributed | is_paired, numbers, -1)[of_mention], -1)

@@ -37,7 +37,9 @@ class Mentions:
     def of(cls, parses: Parses, triggers: pa.Table) -> Self:
         entities = parses.entities
         first, end = np.hstack([parses.entity_tokens, parses.locate_rows(triggers)])
-        types = Strings.encode(entities["type"].to_pylist() + triggers["type"].to_pylist())
+        types = Strings.encode(
+            pa.concat_arrays([of["type"].combine_chunks().cast(pa.string()) for of in (entities, triggers)])
+        )
         ids = np.concatenate([entities["entity_id"], triggers["trigger_id"]]).astype(np.int64)
         confidence = np.concatenate([np.ones(len(entities)), triggers["confidence"]]).astype(np.float32)
         is_trigger = np.arange(len(ids)) >= len(entities)

@@ -88,8 +88,9 @@ class EventModel:
         return self.triggers.propose(with_stand_ins(parses, self.grammar))
 
     def predict(self, parses: Parses, proposals: pa.Table | None = None) -> EventTables:
-        proposals = self.propose(parses) if proposals is None else proposals
-        context = self.context(Mentions.of(with_stand_ins(parses, self.grammar), proposals))
+        parses = with_stand_ins(parses, self.grammar)
+        proposals = self.triggers.propose(parses) if proposals is None else proposals
+        context = self.context(Mentions.of(parses, proposals))
         parts = (self._find(context, portion) for portion in context.mentions.trigger_portions(PAIRS_AT_ONCE))
         triggers, found = self._settle(proposals, reduce(Found.followed_by, parts))
         return EventTables(triggers, *event_tables(found))
@@ -138,7 +139,9 @@ def with_stand_ins(parses: Parses, grammar: Grammar) -> Parses:
     types = parses.entities["type"]
     for type, known in grammar.stand_ins.items():
         types = pc.if_else(pc.equal(types, type), known, types)
-    return parses.retyped(types) if grammar.stand_ins else parses
+    return parses.beside(
+        parses.entities.set_column(parses.entities.column_names.index("type"), "type", types)
+    )
 
 
 def _file(folder: Path, network: str) -> Path:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from eti_core.events.candidates import Candidate
+from eti_core.events.candidates import Candidate, Edges
 from eti_core.events.context import TRIGGER, Context
 from eti_core.learning.arrays import Indices, ranges
 from eti_core.learning.hashed_features import Feature
@@ -38,9 +38,7 @@ CUE_REACH = 20
 
 def modification_inputs(context: Context, events: Sequence[Candidate]) -> Inputs:
     c, mentions = context, context.mentions
-    triggers = np.array([event.trigger for event in events], np.int64)
-    cells = [(n, role, filler) for n, event in enumerate(events) for role, filler, _ in event.arguments]
-    owners, roles, fillers = np.array(cells, np.int64).reshape(-1, 3).T
+    triggers, owners, roles, fillers, _ = Edges.of(events)
     cue = padded(c.parses.lemmas.map(str.lower).apply(lambda lemma: _CLASSES.get(lemma, 0), np.uint64))
     cue[:-1][c.parses.words.isin("NO")] = 0  # Nitric oxide.
     is_held = np.isin(triggers, fillers)
@@ -75,7 +73,7 @@ def _trigger(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray
 def _cues(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray) -> Iterator[Feature]:
     """Each cue of the sentence that is near, with its way from the trigger."""
     word, rows = c.mentions.heads[triggers], c.mentions.sentence_rows[triggers]
-    cues, bounds = np.flatnonzero(cue), c.parses.sentence_bounds
+    cues, bounds = np.flatnonzero(cue > 0), c.parses.sentence_bounds
     limits = np.maximum(bounds[rows], word - CUE_REACH), np.minimum(bounds[rows + 1], word + CUE_REACH)
     owners, places = ranges(*np.searchsorted(cues, limits))
     token, word = cues[places], word[owners]
@@ -95,7 +93,7 @@ def _cues(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray) -
     yield owners, join("cue descents", kind, descents, crosses, precedes)
     yield owners, join("cue distance", kind, precedes, distance)
     yield owners, join("cue between", kind, precedes, between, is_held[owners])
-    yield owners, join("cue first step", kind, path.at(path.places == 0, steps), crosses, precedes)
+    yield owners, join("cue first step", kind, path.at(path.is_first, steps), crosses, precedes)
     yield owners, join("cue word", c.lemma[token], crosses, length < 4)
     yield owners, join("cue top", kind, c.word[path.tops], crosses)
     yield owners, join("cue and trigger", kind, c.lemma[word], crosses, precedes)

@@ -122,7 +122,7 @@ class Pairs:
 
         path, steps = self.bare, c.steps(self.bare)
         reached = np.where(path.up, c.head[path.low], path.low)
-        opening, closing = path.at(path.places == 0, steps), path.at(path.is_last, steps)
+        opening, closing = path.at(path.is_first, steps), path.at(path.is_last, steps)
         yield join("first step", opening, c.tag[source])
         yield join("first step and lemma", opening, c.lemma[source])
         yield join("last step", closing, nested)
@@ -177,7 +177,7 @@ class Pairs:
         yield outline
         yield join("outline and tag", outline, c.tag[source], nested)
         yield join("outline and lemma", outline, c.lemma[source])
-        for name, chosen in (("opening", line.places == 0), ("closing", line.is_last)):
+        for name, chosen in (("opening", line.is_first), ("closing", line.is_last)):
             yield join(name, line.at(chosen, c.outline[tokens]), self.follows, c.tag[source])
 
     def _count(self, owners: NDArray[np.int64], wanted: Mask) -> NDArray[np.int64]:

@@ -33,7 +33,6 @@ class References:
         # In `allows A to bind`, the object above is the subject below.
         controller = np.where(c.labelled("xcomp"), last_dependent(c.head, c.labelled("dobj"))[c.head], -1)
         self._subject = np.select([is_modifier, own >= 0], [c.head, own], controller)
-        self._clause = self._climb(self._subject >= 0)
         self._pronoun = self._pronouns()
         self._entities_so_far = np.cumsum(
             np.bincount(c.mentions.end[~c.mentions.is_trigger], minlength=len(c.head))
@@ -43,15 +42,17 @@ class References:
         """For pairs of mentions."""
         mentions = self._context.mentions
         yield from self._of_subject(mentions.heads[triggers], mentions.heads[others], triggers, others)
-        rows = np.flatnonzero(self._pronoun[mentions.heads[triggers]] >= 0)
+        rows = np.flatnonzero(self._pronoun[triggers] >= 0)
         yield from ((rows, hashes) for hashes in self._of_pronoun(triggers[rows], others[rows]))
 
     def _of_subject(
         self, word: Indices, other: Indices, triggers: Indices, others: Indices
     ) -> Iterator[Hashes]:
-        c, clause = self._context, self._clause[word]
+        c, (distinct, places) = self._context, np.unique(word, return_inverse=True)
         type, nested = c.mentions.types.hashes[triggers], c.mentions.is_trigger[others]
-        way, _ = self._route(word, np.where(clause < 0, word, clause))
+        clause = self._clause(distinct)
+        way, _ = self._route(distinct, np.where(clause < 0, distinct, clause))
+        clause, way = clause[places], way[places]
         route, length = self._route(self._subject[clause], other)
         form = join("form", c.tag[word], c.is_passive[word], c.is_passive[clause])
         yield join("from subject", route, nested)
@@ -72,12 +73,12 @@ class References:
     def _of_pronoun(self, triggers: Indices, others: Indices) -> Iterator[Hashes]:
         c, mentions = self._context, self._context.mentions
         word, other = mentions.heads[triggers], mentions.heads[others]
-        pronoun, type = self._pronoun[word], mentions.types.hashes[triggers]
+        pronoun, type = self._pronoun[triggers], mentions.types.hashes[triggers]
         way, _ = self._route(word, pronoun)
         # How many entities lie between the mention and a pronoun that follows it.
         between = (self._entities_so_far[pronoun] - self._entities_so_far[mentions.end[others]]).clip(0, 3)
         rank = np.where((other < pronoun) & (c.kind[other] == ENTITY), between, -1)
-        clause = self._clause[pronoun]
+        clause = self._clause(pronoun)
         _, from_subject = self._route(self._subject[clause], other)
         between_path = c.bare(c.collapsed(Paths.between(c.head, pronoun, other)))
         setting = join("setting", c.link[word], c.link[c.head[word]])
@@ -95,28 +96,32 @@ class References:
 
     def _route(self, sources: Indices, targets: Indices) -> tuple[Hashes, Indices]:
         """The path between tokens and its length, where all long ones are alike. Lists are one place."""
-        c = self._context
-        path = Paths.between(c.head, sources, targets)
+        c, known = self._context, np.flatnonzero(sources >= 0)
+        path = Paths.between(c.head, sources[known], targets[known])
         path = c.bare(c.collapsed(path.without(c.labelled("conj", "appos")[path.low])))
-        length = np.where((sources < 0) | (path.tops < 0), NEAR + 1, path.lengths.clip(0, NEAR + 1))
-        return np.where(length > NEAR, np.uint64(1), path.whole(c.steps(path))), length
+        near = np.flatnonzero((path.tops >= 0) & (path.lengths <= NEAR))
+        routes, lengths = np.ones(len(sources), np.uint64), np.full(len(sources), NEAR + 1)
+        routes[known[near]], lengths[known[near]] = path.whole(c.steps(path))[near], path.lengths[near]
+        return routes, lengths
 
-    def _climb(self, wanted: np.ndarray) -> Indices:
-        """For each token, the nearest wanted one at or above it, or -1."""
-        tokens = np.append(np.arange(len(wanted) - 1), -1)
+    def _clause(self, tokens: Indices) -> Indices:
+        """The nearest token at or above each that has a subject, or -1."""
         for _ in range(MAX_CLIMB):
-            tokens = np.where(wanted[tokens], tokens, self._context.head[tokens])
-        return np.where(wanted[tokens], tokens, -1)
+            tokens = np.where(self._subject[tokens] >= 0, tokens, self._context.head[tokens])
+        return np.where(self._subject[tokens] >= 0, tokens, -1)
 
     def _pronouns(self) -> Indices:
-        """For each token, the pronoun that is nearest below it, or is its subject, or -1."""
+        """For each trigger, the pronoun that is nearest below it, or is its subject, or -1."""
         c = self._context
         found = np.where(self._is_pronoun, np.arange(len(c.head)), -1)
+        reached, climbs = np.flatnonzero(self._is_pronoun), ~c.labelled("conj", "advcl", "ccomp", "relcl")
         for _ in range(NEAR):
-            below = found[
-                last_dependent(c.head, (found >= 0) & ~c.labelled("conj", "advcl", "ccomp", "relcl"))
-            ]
-            found = np.where(found >= 0, found, below)
-        found = np.where((found < 0) & c.labelled("conj") & c.is_noun, found[c.head], found)
-        subjects = self._subject[self._clause]
-        return np.where((found < 0) & self._is_pronoun[subjects], subjects, found)
+            below = reached[climbs[reached] & (c.head[reached] >= 0) & (found[c.head[reached]] < 0)][::-1]
+            reached, last = np.unique(c.head[below], return_index=True)
+            found[reached] = found[below[last]]
+        triggers = np.flatnonzero(c.mentions.is_trigger)
+        words, pronouns = c.mentions.heads[triggers], np.full(len(c.mentions), -1)
+        is_listed = (found[words] < 0) & (c.labelled("conj") & c.is_noun)[words]
+        own, subjects = found[np.where(is_listed, c.head[words], words)], self._subject[self._clause(words)]
+        pronouns[triggers] = np.where((own < 0) & self._is_pronoun[subjects], subjects, own)
+        return pronouns

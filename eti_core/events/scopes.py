@@ -1,8 +1,11 @@
 """Which words of a sentence a denial or a doubt bears on. Events and claims take their flags from these."""
 
+from functools import cached_property
+
 import numpy as np
 
 from eti_core.events.lexicon import HEDGES
+from eti_core.events.tree import Tree
 from eti_core.learning.arrays import Indices, Mask
 from eti_core.parses import Parses
 from eti_core.parses.links import has_dependent, last_dependent
@@ -15,16 +18,18 @@ MAX_PHRASE = 5
 
 
 class Scopes:
-    """Masks over the tokens, with a last cell for "no token" (index -1)."""
+    """Masks over the tokens, with a last cell for "no token" (index -1).
+
+    Events and claims share one, as `parses.once(Scopes)`, so neither may change a mask.
+    """
 
     def __init__(self, parses: Parses) -> None:
-        self.parses, self._words = parses, dict[tuple[str, ...], Mask]()
+        self._tree = tree = parses.once(Tree)
+        self._words, self._bounds = dict[tuple[str, ...], Mask](), parses.sentence_bounds
         self._forms, self._lemmas = parses.words.map(str.lower), parses.lemmas.map(str.lower)
         self._is_word = ~parses.words.isin("NO")  # That is nitric oxide.
-        self.left, self.right = (np.append(parses.neighbours(side), -1) for side in (-1, 1))
-        self.is_verb, self.is_noun = (
-            self.tag(*(tag for tag in parses.tags.values if tag.startswith(letter))) for letter in "VN"
-        )
+        self.left, self.right, self.is_verb, self.is_noun = tree.left, tree.right, tree.is_verb, tree.is_noun
+        self.label, self.tag = tree.labelled, tree.tagged
         self.is_capacity = self.cue("ability", "evidence") & self.is_noun
         self.is_failure = self.word("failure", "inability") & self.word("of")[self.right]
         self.head = self._mended_heads()
@@ -39,7 +44,6 @@ class Scopes:
         self.is_governed = self._governed()
 
     def word(self, *words: str) -> Mask:
-        """The result is shared, so it must not be changed."""
         if words not in self._words:
             found = self._forms.isin(*words) | self._lemmas.isin(*words)
             self._words[words] = np.append(found & self._is_word, False)
@@ -47,12 +51,6 @@ class Scopes:
 
     def cue(self, *kinds: str) -> Mask:
         return self.word(*(word for kind in kinds for word in HEDGES[kind]))
-
-    def label(self, *labels: str) -> Mask:
-        return np.append(self.parses.dependencies.isin(*labels), False)
-
-    def tag(self, *tags: str) -> Mask:
-        return np.append(self.parses.tags.isin(*tags), False)
 
     def after(self, marker: Mask) -> Mask:
         """The tokens that follow a marker that depends on their head, as a conjunct does its conjunction."""
@@ -63,12 +61,23 @@ class Scopes:
         return self.label("pobj", "pcomp") & preposition[self.head]
 
     def spread(self, mask: Mask, inherits: Mask) -> Mask:
-        mask, heirs = mask.copy(), np.flatnonzero(inherits)
+        mask, heirs = mask.copy(), np.flatnonzero(inherits & ~mask)
         heads = self.head[heirs]
         for _ in range(MAX_SCOPE):
-            mask[heirs] |= mask[heads]
+            if not len(reached := heirs[mask[heads] & ~mask[heirs]]):
+                break
+            mask[reached] = True
         return mask
 
+    def inherits(self, tokens: Indices, mask: Mask, heirs: Mask) -> Mask:
+        """What `spread` gives these few tokens."""
+        found = mask[tokens]
+        for _ in range(MAX_SCOPE):
+            tokens = np.where(heirs[tokens], self.head[tokens], tokens)
+            found |= mask[tokens]
+        return found
+
+    @cached_property
     def denials(self) -> Indices:
         """How many denials bear on each token. Two cancel."""
         head, word, cue = self.head, self.word, self.cue
@@ -105,19 +114,24 @@ class Scopes:
             count[heirs] = added + count[head[heirs]]
         return count
 
-    def affirmed(self, denials: Indices) -> Mask:
+    @cached_property
+    def is_denied(self) -> Mask:
+        return self.denials & 1 == 1
+
+    @cached_property
+    def is_affirmed(self) -> Mask:
         """The verbs whose denial is only apparent: `did not fail to induce`, `not only induced`."""
         is_only = self.cue("not") & self.cue("only")[self.right]
         is_asked = self.word("not") & self.word("or")[self.left]
         seems = self.spread(has_dependent(self.head, is_only | is_asked), self.label("conj"))
-        return (denials % 2 == 0) & ((denials > 0) | seems & self.is_verb)
+        return ~self.is_denied & ((self.denials > 0) | seems & self.is_verb)
 
-    def doubted(self, denials: Indices) -> Mask:
+    @cached_property
+    def is_doubted(self) -> Mask:
         head, word, cue, label = self.head, self.word, self.cue, self.label
-        parses = self.parses
-        ends = np.append(parses.sentence_bounds[parses.sentence_rows + 1] - 1, -1)
+        is_question = np.append(word("?")[self._bounds[1:] - 1].repeat(np.diff(self._bounds)), False)
         is_little = has_dependent(head, word("poorly", "little", "incompletely"))
-        is_unknown = cue("unknown") | cue("known") & ((denials % 2 == 1) | is_little)
+        is_unknown = cue("unknown") | cue("known") & (self.is_denied | is_little)
         is_open = cue("asking") | is_unknown | has_dependent(head, is_unknown & label("acomp", "attr"))
         is_supposed = cue("supposing") | has_dependent(head, cue("supposing") & label("acomp"))
         is_lexical = self.is_verb & ~word("be")
@@ -125,13 +139,13 @@ class Scopes:
         is_topic = (self.is_subject | label("dobj")) & is_open[head]
         is_topic |= self.object_of(word("about", "of", "on", "into", "for") & is_open[head])
         is_topic = self.spread(is_topic, self.is_member) & (self.is_capacity | cue("role"))
-        own = is_topic | word("?")[ends] & (head < 0)
+        own = is_topic | is_question & (head < 0)
         own |= has_dependent(head, word("whether") | cue("perhaps") & label("aux", "advmod"))
         own |= has_dependent(head, word("if")) & (is_open[head] | label("ccomp"))
         # `It is possible to block A` doubts nothing.
         own |= label("ccomp", "acl") & is_supposed[head] | label("xcomp") & (is_supposed & is_lexical)[head]
         stands_alone = has_dependent(head, self.is_subject)
-        tags = np.append(parses.tags.codes, -1)
+        tags = self._tree.tag
         agrees = (tags == tags[head]) | self.tag("VB")[head] & ~self.tag("VBD", "VBZ")
         is_coordinated = label("conj") & self.is_verb & ~stands_alone & agrees
         return self.spread(own, self.is_governed | self.continues | is_coordinated)
@@ -152,7 +166,7 @@ class Scopes:
 
     def _mended_heads(self) -> Indices:
         """Parsers often miss the head in `ineffective in inhibiting` and `the ability of A to bind`."""
-        given = np.append(self.parses.heads, -1)
+        given = self._tree.head
         head = given.copy()
         is_adjective = self.cue("failing", "linking") & self.tag("JJ")
         prepositions = np.flatnonzero(self.label("prep") & is_adjective[self.left])

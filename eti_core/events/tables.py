@@ -1,11 +1,12 @@
 """The `events` and `arguments` tables."""
 
+from collections.abc import Mapping
 from hashlib import blake2b
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
+from eti_core.events.candidates import Edges
 from eti_core.events.found import Found
 from eti_core.events.mentions import Mentions
 from eti_core.events.nesting import CAUSE, THEME
@@ -14,34 +15,31 @@ from eti_core.learning.arrays import Indices, number_within
 from eti_core.tables import ARGUMENTS, EVENTS
 
 
-class _Mention(NamedTuple):
-    pmid: int
-    type: str
-    text: str
-    tag: str
-    # What an event's key takes from it.
-    content: str
-
-
 def event_tables(found: Found) -> tuple[pa.Table, pa.Table]:
     mentions, parses = found.mentions, found.mentions.parses
-    triggers = np.array([event.trigger for event in found.events], np.int64)
-    order, keys, fillers = _read(found)
+    edges = Edges.of(found.events)
+    triggers, used = edges.triggers, np.union1d(edges.triggers, edges.fillers)
+    texts = dict(zip(used.tolist(), parses.texts(mentions.first[used], mentions.end[used]), strict=True))
+    order, fillers = _order(found), _fillers(found, edges, texts)
     pmids, rows = mentions.pmids[triggers], mentions.sentence_rows[triggers]
     ids = np.empty(len(order), np.int32)
     ids[order] = number_within(pmids[order])
 
     def joined(name: str) -> list[str | None]:
-        return ["; ".join([text for role, text in of_event if role == name]) or None for of_event in fillers]
+        cells: list[str | None] = [None] * len(triggers)
+        for event, (role, text) in zip(edges.owners.tolist(), fillers, strict=True):
+            if role == name:
+                cells[event] = f"{cells[event]}; {text}" if cells[event] else text
+        return cells
 
     columns = {
         "pmid": pmids,
         "event_id": ids,
-        "event_key": keys,
+        "event_key": _keys(found, triggers, _contents(mentions, used, texts)),
         "trigger_id": mentions.ids[triggers],
         "sentence_id": parses.sentences["sentence_id"].to_numpy()[rows],
         "type": mentions.types.to_arrow().take(triggers),
-        "trigger": parses.texts(mentions.first[triggers], mentions.end[triggers]),
+        "trigger": list(map(texts.__getitem__, triggers.tolist())),
         "theme": joined(THEME),
         "cause": joined(CAUSE),
         "negated": found.flags[:, 0],
@@ -49,8 +47,8 @@ def event_tables(found: Found) -> tuple[pa.Table, pa.Table]:
         "confidence": found.confidence,
         "truncated": np.isin(rows, mentions.sentence_rows[found.truncated]),
     }
-    cells = [(event, *argument) for event in order.tolist() for argument in found.events[event].arguments]
-    holder, role, mention, held = np.array(cells, np.int64).reshape(-1, 4).T
+    by_holder = np.argsort(np.argsort(order)[edges.owners], kind="stable")
+    holder, role, mention, held = (column[by_holder] for column in edges[1:])
     arguments = {
         "pmid": pmids[holder],
         "event_id": ids[holder],
@@ -61,38 +59,50 @@ def event_tables(found: Found) -> tuple[pa.Table, pa.Table]:
     return EVENTS.of(columns).take(order), ARGUMENTS.of(arguments)
 
 
-def _read(found: Found) -> tuple[np.ndarray, list[str], list[list[tuple[str, str]]]]:
-    """The order of the events, each one's key, and its roles with the words for what fills them."""
-    used = {event.trigger for event in found.events}
-    used.update(argument.mention for event in found.events for argument in event.arguments)
-    mention = _mentions(found.mentions, np.array(sorted(used), np.int64))
-    nested = {argument.event for event in found.events for argument in event.arguments}
-    places: list[tuple] = []
-    keys, descriptions, fillers = list[str](), dict[int, str](), list[list[tuple[str, str]]]()
+def _order(found: Found) -> Indices:
+    """By the places of their triggers, and then by their roles and the places of what fills them."""
+    roles, places = found.grammar.roles, list[tuple]()
+    for trigger, arguments, _, _, _ in found.events:
+        places.append(
+            (trigger, [(roles[r], at, places[held] if held >= 0 else ()) for r, at, held in arguments])
+        )
+    return np.array(sorted(range(len(places)), key=places.__getitem__), np.int64)
 
-    for number, (event, (negated, speculated)) in enumerate(
-        zip(found.events, found.flags.tolist(), strict=True)
-    ):
-        pmid, type, word, tag, content = mention[event.trigger]
-        place, parts, texts = [], [f"{pmid} {negated} {speculated}", content], []
+
+def _fillers(found: Found, edges: Edges, texts: Mapping[int, str]) -> list[tuple[str, str]]:
+    """The role of each edge, with the words for what fills it."""
+    mentions, grammar, nested = found.mentions, found.grammar, np.flatnonzero(edges.held >= 0)
+    names = map(grammar.roles.__getitem__, edges.roles.tolist())
+    fillers = list(zip(names, map(texts.__getitem__, edges.fillers.tolist()), strict=True))
+    held, triggers = edges.held[nested], edges.fillers[nested]
+    columns = (
+        mentions.types[triggers].tolist(),
+        mentions.parses.tags[mentions.heads[triggers]].tolist(),
+        found.flags[held, 0].tolist(),
+        *np.searchsorted(edges.owners, [held, held + 1]).tolist(),
+    )
+    # An event comes after those that it holds, so their own fillers are in words already.
+    for edge, type, tag, negated, start, stop in zip(nested.tolist(), *columns, strict=True):
+        role, word = fillers[edge]
+        implied = word.lower() in grammar.negative_words
+        fillers[edge] = role, describe(type, word, tag, fillers[start:stop], negated, implied)
+    return fillers
+
+
+def _contents(mentions: Mentions, wanted: Indices, texts: Mapping[int, str]) -> dict[int, str]:
+    """What an event's key takes from each of these mentions."""
+    parses = mentions.parses
+    offsets = parses.starts[mentions.first[wanted]].tolist(), parses.ends[mentions.end[wanted] - 1].tolist()
+    columns = wanted.tolist(), *offsets, mentions.types[wanted].tolist()
+    return {at: f"{start} {end} {type} {texts[at]}" for at, start, end, type in zip(*columns, strict=True)}
+
+
+def _keys(found: Found, triggers: Indices, contents: Mapping[int, str]) -> list[str]:
+    roles, keys = found.grammar.roles, list[str]()
+    columns = found.events, found.mentions.pmids[triggers].tolist(), *found.flags.T.tolist()
+    for event, pmid, negated, speculated in zip(*columns, strict=True):
+        text = f"{pmid} {negated} {speculated}\n{contents[event.trigger]}"
         for role, at, held in event.arguments:
-            name = found.grammar.roles[role]
-            place.append((name, at, places[held] if held >= 0 else ()))
-            parts.append(f"{name} {keys[held] if held >= 0 else mention[at].content}")
-            texts.append((name, descriptions[held] if held >= 0 else mention[at].text))
-        places.append((event.trigger, place))
-        keys.append(blake2b("\n".join(parts).encode(), digest_size=10).hexdigest())
-        fillers.append(texts)
-        if number in nested:
-            implied = word.lower() in found.grammar.negative_words
-            descriptions[number] = describe(type, word, tag, texts, negated, implied)
-    return np.array(sorted(range(len(places)), key=places.__getitem__), np.int64), keys, fillers
-
-
-def _mentions(mentions: Mentions, wanted: Indices) -> dict[int, _Mention]:
-    parses, first, end = mentions.parses, mentions.first[wanted], mentions.end[wanted]
-    types, texts = mentions.types[wanted].tolist(), parses.texts(first, end)
-    offsets = parses.starts[first].tolist(), parses.ends[end - 1].tolist()
-    contents = map("{} {} {} {}".format, *offsets, types, texts)
-    columns = mentions.pmids[wanted].tolist(), types, texts, parses.tags[mentions.heads[wanted]].tolist()
-    return dict(zip(wanted.tolist(), map(_Mention, *columns, contents), strict=True))
+            text += f"\n{roles[role]} {keys[held] if held >= 0 else contents[at]}"
+        keys.append(blake2b(text.encode(), digest_size=10).hexdigest())
+    return keys

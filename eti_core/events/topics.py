@@ -11,8 +11,8 @@ _SMALL = (GENE, CHEMICAL, SITE, "Cellular_component", "Organism")
 
 def topics(parses: Parses, pmids: Indices) -> dict[str, Mask]:
     """For each of these documents: whether it has any entity but genes, and any cell, tissue or organ."""
-    types, owners = np.array(parses.entities["type"].to_pylist(), str), parses.entities["pmid"].to_numpy()
+    types, owners = parses.entity_types, parses.entities["pmid"].to_numpy()
     return {
-        "beyond genes": np.isin(pmids, owners[types != GENE]),
-        "anatomy": np.isin(pmids, owners[~np.isin(types, _SMALL)]),
+        "beyond genes": np.isin(pmids, owners[~types.isin(GENE)]),
+        "anatomy": np.isin(pmids, owners[~types.isin(*_SMALL)]),
     }

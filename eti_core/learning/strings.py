@@ -13,6 +13,9 @@ from numpy.typing import DTypeLike, NDArray
 
 from eti_core.learning.arrays import Mask
 
+# Comparing the codes with so many is about as quick as looking each one up.
+_MAX_COMPARED = 16
+
 
 @dataclass(frozen=True, eq=False)
 class Strings:
@@ -52,10 +55,16 @@ class Strings:
         return self._spread(np.array(list(map(function, self.values)), dtype))
 
     def isin(self, *wanted: str) -> Mask:
-        first_code, firsts = self._first_codes
-        found = np.zeros(len(self.values), bool)
-        found[[first_code[value] for value in wanted if value in first_code]] = True
-        return self._spread(found.take(firsts))
+        code_of, codes = self._first_codes
+        present = [code_of[value] for value in wanted if value in code_of]
+        if len(present) > _MAX_COMPARED:
+            is_wanted = np.zeros(len(self.values), bool)
+            is_wanted[present] = True
+            return is_wanted.take(codes)
+        found = np.zeros(len(codes), bool)
+        for code in present:
+            found |= codes == code
+        return found
 
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:
@@ -69,10 +78,11 @@ class Strings:
         return pa.array(self.values, pa.string()).take(self.codes)
 
     @cached_property
-    def _first_codes(self) -> tuple[dict[str, int], NDArray[np.intp]]:
-        """The first code of each value, by value and by code: `values` may have one twice."""
+    def _first_codes(self) -> tuple[dict[str, int], NDArray[np.unsignedinteger]]:
+        """The first code of each value, by value and by row: `values` may have one twice."""
         codes: dict[str, int] = {}
-        return codes, np.fromiter(map(codes.setdefault, self.values, count()), np.intp)
+        firsts = np.fromiter(map(codes.setdefault, self.values, count()), np.intp, len(self.values))
+        return codes, self._spread(firsts.astype(np.min_scalar_type(len(firsts))))
 
     def _spread(self, of_values: NDArray[Any]) -> NDArray[Any]:
         return of_values.take(self._indices, axis=0)

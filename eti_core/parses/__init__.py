@@ -1,17 +1,32 @@
 """The one type that passes from the parser to every model."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
+from operator import is_not
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import ArrayLike
 
-from eti_core.learning.arrays import Indices, number_within
+from eti_core.learning.arrays import Indices, number_within, ranges
 from eti_core.learning.strings import Strings
+from eti_core.parses.rows import in_batch, in_order
 from eti_core.tables import ENTITIES
+
+T = TypeVar("T")
+
+
+class _decoded(Generic[T]):
+    """A cached property of the sentences alone, which the same batch with other entities shares."""
+
+    def __init__(self, decode: Callable[["Parses"], T]) -> None:
+        self._decode, self.__doc__ = decode, decode.__doc__
+
+    def __get__(self, parses: "Parses", owner: type) -> T:
+        return parses.once(self._decode)
 
 
 class Parses:
@@ -22,34 +37,45 @@ class Parses:
     """
 
     def __init__(self, sentences: pa.Table, entities: pa.Table = ENTITIES.empty) -> None:
-        self.sentences = sentences.sort_by([("pmid", "ascending"), ("sentence_id", "ascending")])
-        self.entities = entities.sort_by([("pmid", "ascending"), ("entity_id", "ascending")])
+        self.sentences = in_order(sentences, "sentence_id")
+        self.entities = in_order(entities, "entity_id")
         self._neighbours: dict[int, Indices] = {}
+        self._made: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = {}
 
-    @cached_property
+    def once(self, make: Callable[..., T], *inputs: object) -> T:
+        """`make(self, *inputs)`, which is kept for the next model that asks, until one gives other inputs.
+
+        What is made from the entities must have them among its inputs. It must not hold on to this batch,
+        or only the garbage collector could free the two.
+        """
+        if make not in self._made or any(map(is_not, inputs, self._made[make][0])):
+            self._made[make] = inputs, make(self, *inputs)
+        return self._made[make][1]
+
+    @_decoded
     def sentence_bounds(self) -> Indices:
         """Row `i` of `sentences` holds the tokens from `bounds[i]` up to `bounds[i + 1]`."""
         lengths = pc.list_value_length(self.sentences["heads"]).to_numpy()
         return np.concatenate([[0], np.cumsum(lengths, dtype=np.int64)])
 
-    @cached_property
+    @_decoded
     def sentence_rows(self) -> Indices:
         """Each token's row in `sentences`."""
         return np.repeat(np.arange(len(self.sentences)), np.diff(self.sentence_bounds))
 
-    @cached_property
+    @_decoded
     def pmids(self) -> Indices:
         return self.sentences["pmid"].to_numpy().astype(np.int64)[self.sentence_rows]
 
-    @cached_property
+    @_decoded
     def starts(self) -> Indices:
         return self._flat("token_starts").to_numpy().astype(np.int64)
 
-    @cached_property
+    @_decoded
     def ends(self) -> Indices:
         return self._flat("token_ends").to_numpy().astype(np.int64)
 
-    @cached_property
+    @_decoded
     def words(self) -> Strings:
         # The sentences' bytes, cut at both ends of every token, are words and the gaps between them in turn.
         text = "".join(self._sentence_texts).encode()
@@ -60,23 +86,27 @@ class Parses:
         pieces = pa.LargeStringArray.from_buffers(len(cuts) - 1, pa.py_buffer(cuts), pa.py_buffer(text))
         return Strings.encode(pieces.take(np.arange(0, len(pieces), 2)))
 
-    @cached_property
+    @_decoded
     def lemmas(self) -> Strings:
         return Strings.encode(self._flat("lemmas"))
 
-    @cached_property
+    @_decoded
     def tags(self) -> Strings:
         return Strings.encode(self._flat("tags"))
 
-    @cached_property
+    @_decoded
     def dependencies(self) -> Strings:
         return Strings.encode(self._flat("dependencies"))
 
-    @cached_property
+    @_decoded
     def heads(self) -> Indices:
         """Each token's head token, or -1 for a root."""
         heads = self._flat("heads").to_numpy()
         return np.where(heads < 0, -1, heads + self.sentence_bounds[self.sentence_rows])
+
+    @cached_property
+    def entity_types(self) -> Strings:
+        return Strings.encode(self.entities["type"].combine_chunks())
 
     @cached_property
     def entity_tokens(self) -> tuple[Indices, Indices]:
@@ -86,19 +116,22 @@ class Parses:
     def neighbours(self, distance: int) -> Indices:
         """The token `distance` places after each one, or -1 where that is outside its sentence."""
         if distance not in self._neighbours:
-            tokens = np.arange(len(self.starts)) + distance
-            rows, bounds = self.sentence_rows, self.sentence_bounds
-            self._neighbours[distance] = np.where(
-                (bounds[rows] <= tokens) & (tokens < bounds[rows + 1]), tokens, -1
-            )
+            tokens, bounds = np.arange(distance, len(self.starts) + distance), self.sentence_bounds
+            starts, stops = bounds[:-1], bounds[1:]
+            if distance < 0:
+                _, outside = ranges(starts, np.minimum(starts - distance, stops))
+            else:
+                _, outside = ranges(np.maximum(starts, stops - distance), stops)
+            tokens[outside] = -1
+            self._neighbours[distance] = tokens
         return self._neighbours[distance]
 
     def locate(self, pmids: ArrayLike, starts: ArrayLike, ends: ArrayLike) -> tuple[Indices, Indices]:
         """The first token and the end token of those that each character span touches."""
         token_starts, token_ends = self._places
         return (
-            np.searchsorted(token_ends, _in_batch(pmids, starts), side="right"),
-            np.searchsorted(token_starts, _in_batch(pmids, ends), side="left"),
+            np.searchsorted(token_ends, in_batch(pmids, starts), side="right"),
+            np.searchsorted(token_starts, in_batch(pmids, ends), side="left"),
         )
 
     def locate_rows(self, mentions: pa.Table) -> tuple[Indices, Indices]:
@@ -142,14 +175,14 @@ class Parses:
         long_forms = (
             given["long_form"] if "long_form" in given.column_names else pa.nulls(len(given), pa.string())
         )
-        return Parses(
-            self.sentences, self.mentions("entity_id", first, end, type=given["type"], long_form=long_forms)
-        )
+        return self.beside(self.mentions("entity_id", first, end, type=given["type"], long_form=long_forms))
 
-    def retyped(self, types: pa.ChunkedArray) -> "Parses":
-        """The same batch with other types for its entities. The two share what has been decoded."""
+    def beside(self, entities: pa.Table) -> "Parses":
+        """The same sentences with this table of entities. The two share what is made of the sentences."""
         other = copy(self)
-        other.entities = self.entities.set_column(self.entities.column_names.index("type"), "type", types)
+        other.entities = in_order(entities, "entity_id")
+        for name in ("entity_types", "entity_tokens"):
+            vars(other).pop(name, None)
         return other
 
     def select(self, pmids: Sequence[int]) -> "Parses":
@@ -160,14 +193,10 @@ class Parses:
     def _flat(self, column: str) -> pa.Array:
         return self.sentences[column].combine_chunks().flatten()
 
-    @cached_property
+    @_decoded
     def _sentence_texts(self) -> list[str]:
         return self.sentences["text"].to_pylist()
 
-    @cached_property
+    @_decoded
     def _places(self) -> tuple[Indices, Indices]:
-        return _in_batch(self.pmids, self.starts), _in_batch(self.pmids, self.ends)
-
-
-def _in_batch(pmids: ArrayLike, offsets: ArrayLike) -> Indices:
-    return (np.asarray(pmids, np.int64) << 32) + np.asarray(offsets, np.int64)
+        return in_batch(self.pmids, self.starts), in_batch(self.pmids, self.ends)

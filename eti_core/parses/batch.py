@@ -21,8 +21,10 @@ class Batch:
 
     def __setitem__(self, table: Table, rows: pa.Table) -> None:
         self._rows[table] = rows
-        if table in (SENTENCES, ENTITIES):
+        if table == SENTENCES:
             vars(self).pop("parses", None)
+        elif table == ENTITIES and "parses" in vars(self):
+            self.parses = self.parses.beside(rows)
 
     @cached_property
     def parses(self) -> Parses:

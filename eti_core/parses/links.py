@@ -19,15 +19,17 @@ def next_conjunct(parses: Parses) -> Indices:
 
 def last_dependent(heads: Indices, wanted: Mask) -> Indices:
     """Each token's last dependent among the `wanted` tokens, or -1."""
-    dependents, found = np.flatnonzero(wanted & (heads >= 0)), np.full(len(heads), -1)
+    dependents, found = np.flatnonzero(wanted), np.full(len(heads) + 1, -1)
     np.maximum.at(found, heads[dependents], dependents)
-    return found
+    return found[:-1]
 
 
 def has_dependent(heads: Indices, wanted: Mask) -> Mask:
-    return last_dependent(heads, wanted) >= 0
+    found = np.zeros(len(heads) + 1, bool)
+    found[heads[np.flatnonzero(wanted)]] = True
+    return found[:-1]
 
 
 def at(values: NDArray, tokens: Indices) -> NDArray:
     """The values of other tokens, with a fixed one where the index is -1."""
-    return np.append(values, np.array(-1).astype(values.dtype))[tokens]
+    return np.where(tokens < 0, np.array(-1).astype(values.dtype), values[tokens])

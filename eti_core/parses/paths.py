@@ -28,21 +28,22 @@ class Paths:
     def between(cls, heads: Indices, sources: Indices, targets: Indices) -> Self:
         """`heads` has a last cell of -1, which the index -1 finds."""
         chains = np.empty((2, MAX_HEIGHT + 1, len(sources)), np.int32)
-        chains[:, 0] = sources, targets
+        tokens = chains[:, 0] = np.stack([sources, targets])
         for height in range(MAX_HEIGHT):
-            chains[:, height + 1] = heads[chains[:, height]]
-        meets = (chains[0][:, None] == chains[1]) & (chains[0][:, None] >= 0)
-        climb, descent = np.divmod(meets.reshape((MAX_HEIGHT + 1) ** 2, -1).argmax(axis=0), MAX_HEIGHT + 1)
-        places = np.arange(len(sources))
-        found = meets[climb, descent, places]
+            tokens = chains[:, height + 1] = heads.take(tokens)
+        meets = chains[0][:, None] == np.where(chains[1] < 0, -2, chains[1])
+        climb, descent = _leading_misses(meets.any(axis=1)), _leading_misses(meets.any(axis=0))
+        found = climb <= MAX_HEIGHT
         climb, descent = np.where(found, climb, 1), np.where(found, descent, 1)
         owners, steps = ranges(np.zeros_like(climb), climb + descent)
-        up = steps < climb[owners]
-        low = chains[np.where(up, 0, 1), np.where(up, steps, (climb + descent - 1)[owners] - steps), owners]
-        return cls(owners, low.astype(np.int64), up, np.where(found, chains[0, climb, places], -1))
+        up = steps < climb.take(owners)
+        rows = np.where(up, steps, (MAX_HEIGHT + climb + descent).take(owners) - steps)
+        low = chains.take(rows * len(sources) + owners).astype(np.int64)
+        return cls(owners, low, up, np.where(found, chains[0, climb, np.arange(len(sources))], -1))
 
     def without(self, dropped: Mask) -> "Paths":
-        return Paths(self.owners[~dropped], self.low[~dropped], self.up[~dropped], self.tops)
+        kept = np.flatnonzero(~dropped)
+        return Paths(self.owners.take(kept), self.low.take(kept), self.up.take(kept), self.tops)
 
     @cached_property
     def lengths(self) -> Indices:
@@ -54,13 +55,17 @@ class Paths:
 
     @cached_property
     def is_last(self) -> Mask:
-        return self.places == self.lengths[self.owners] - 1
+        return self.owners != np.append(self.owners[1:], -1)
+
+    @cached_property
+    def is_first(self) -> Mask:
+        return np.roll(self.is_last, 1)
 
     @cached_property
     def is_inner(self) -> Mask:
         """Whether the step does not touch the path's highest token."""
         climbs_on = self.up & ~self.is_last & np.roll(self.up, -1)
-        return climbs_on | (~self.up & (self.places > 0) & ~np.roll(self.up, 1))
+        return climbs_on | (~self.up & ~self.is_first & ~np.roll(self.up, 1))
 
     def whole(self, steps: Hashes) -> Hashes:
         """One hash for each path, of a value for each of its steps in order."""
@@ -72,5 +77,15 @@ class Paths:
     def at(self, chosen: Mask, steps: Hashes) -> Hashes:
         """For each path, the value of its one chosen step, or 0."""
         hashes = np.zeros(len(self.tops), np.uint64)
-        hashes[self.owners[chosen]] = steps[chosen]
+        rows = np.flatnonzero(chosen)
+        hashes[self.owners.take(rows)] = steps.take(rows)
         return hashes
+
+
+def _leading_misses(hits: Mask) -> Indices:
+    """How many rows of each column come before its first hit. `argmax` is slow along this axis."""
+    missed, counts = np.ones(hits.shape[1], bool), np.zeros(hits.shape[1], np.uint8)
+    for row in hits:
+        missed &= ~row
+        counts += missed
+    return counts.astype(np.int64)

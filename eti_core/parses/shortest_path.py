@@ -14,12 +14,14 @@ def toward_nearest(heads: Indices, is_goal: Mask) -> tuple[Indices, Indices]:
     Of equal paths, one through a dependent wins over one through the head, and then the leftmost.
     """
     following = np.full(len(heads), -1)
-    lengths = np.where(is_goal, 0, -1)
-    dependents = np.flatnonzero(heads >= 0)
-    sources = np.concatenate([heads[dependents], dependents])
-    targets = np.concatenate([dependents, heads[dependents]])
+    lengths = np.append(np.where(is_goal, 0, -1), 0)  # The last cell is for the roots' head.
+    reached, waiting = np.flatnonzero(is_goal), np.flatnonzero(~is_goal & (heads >= 0))
     for length in range(1, MAX_LENGTH + 1):
-        edges = np.flatnonzero((lengths[sources] < 0) & (lengths[targets] == length - 1))
-        reached, first = np.unique(sources[edges], return_index=True)
-        following[reached], lengths[reached] = targets[edges[first]], length
-    return following, lengths
+        below = reached[lengths[heads[reached]] < 0]
+        above, first = np.unique(heads[below], return_index=True)
+        following[above], lengths[above] = below[first], length
+        waiting = waiting[lengths[waiting] < 0]
+        beneath = waiting[lengths[heads[waiting]] == length - 1]
+        following[beneath], lengths[beneath] = heads[beneath], length
+        reached = np.sort(np.append(above, beneath), kind="stable")
+    return following, lengths[:-1]

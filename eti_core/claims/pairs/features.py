@@ -46,7 +46,7 @@ def _path(pairs: Candidates, kinds: Hashes) -> Iterator[Feature]:
     c, bare, top = pairs.cast.context, pairs.bare, pairs.full.tops
     steps = c.steps(bare)
     route, reached = bare.whole(steps), pairs.reached(bare)
-    opening, closing = bare.at(bare.places == 0, steps), bare.at(bare.is_last, steps)
+    opening, closing = bare.at(bare.is_first, steps), bare.at(bare.is_last, steps)
     yield join("route", route)
     yield join("route and types", route, kinds)
     yield join("route and top", route, c.word[top])

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -72,7 +71,7 @@ def unpaired(claims: Iterable[Claim], parses: Parses) -> Iterator[Finding]:
     lengths = Counter(parses.sentences["pmid"].to_pylist())
     for claim in claims:
         is_background = 0 < claim.sentence_id < lengths[claim.subject.pmid] / 3
-        yield Finding(replace(claim, novel=not is_background), EVENT)
+        yield Finding(claim._replace(novel=not is_background), EVENT)
 
 
 class Findings:
@@ -112,13 +111,13 @@ class Findings:
         if effect != CONVERTED:
             claim = self._claim(pair, REGULATES, 1 if effect == UP else -1)
             is_ligand = chance["AGONIST"] + chance["ANTAGONIST"] > self._effects[pair, effect] / 2
-            return replace(claim, aspect=ACTIVITY.name, direct=True) if is_ligand else claim
+            return claim._replace(aspect=ACTIVITY.name, direct=True) if is_ligand else claim
         # DrugProt's substrates include what a protein carries.
         is_made = chance["PRODUCT-OF"] > chance["SUBSTRATE"]
         if not (is_made or self._wording.is_transport[pair]):
             return self._claim(pair, METABOLISES, 0, is_turned=True)
         claim = self._claim(pair, REGULATES, 1, is_turned=True)
-        return replace(claim, aspect="amount" if is_made else "localization", direct=True)
+        return claim._replace(aspect="amount" if is_made else "localization", direct=True)
 
     def _relations(self) -> Iterator[Finding]:
         """The sentence that best shows each related pair, and any other that plainly does."""
@@ -188,7 +187,7 @@ class Findings:
         return float((self._verdicts.induces if is_side_effect else self._verdicts.related)[bag])
 
     def _with_novelty(self, claim: Claim, bag: int) -> Claim:
-        return replace(claim, novel=True) if self._verdicts.novel[bag] >= 0.5 else claim
+        return claim._replace(novel=True) if self._verdicts.novel[bag] >= 0.5 else claim
 
     @cached_property
     def _in_sentence(self) -> Floats:

@@ -1,6 +1,7 @@
 """The part of a structured abstract that each sentence is in."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 
@@ -23,14 +24,17 @@ _INLINE = re.compile(r"[A-Z][A-Z ,&/]{2,40}:")
 def sections_of(parses: Parses) -> Indices:
     """For each sentence. Medline has labels apart from the text, and the corpora leave them in it."""
     found, text_at, running = [], None, UNLABELLED
-    for pmid, text, *labels in rows_of(parses.sentences, "pmid", "text", "section_category", "section"):
+    for pmid, text, category, label in rows_of(
+        parses.sentences, "pmid", "text", "section_category", "section"
+    ):
         inline = _INLINE.match(text)
         running = _section(inline and inline[0]) or (running if pmid == text_at else UNLABELLED)
-        found.append(next(filter(None, map(_section, labels)), running))
+        found.append(_section(category) or _section(label) or running)
         text_at = pmid
     return np.array(found, np.int64)
 
 
+@lru_cache(maxsize=1024)
 def _section(label: str | None) -> int:
     named = (section for section, words in _LABELS.items() if label and words.search(label.upper()))
     return next(named, UNLABELLED)

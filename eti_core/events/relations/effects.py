@@ -1,7 +1,7 @@
 """What each event says that one thing does to another. `relations` and `claims` both derive from this."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self
 
 import pyarrow as pa
 
@@ -12,6 +12,8 @@ from eti_core.events.relations.polarity import REACTION_TYPES, is_catalysis, is_
 from eti_core.events.relations.tokens import Tokens
 from eti_core.events.relations.wording import Wording
 from eti_core.parses import Parses
+
+_NO_PATH = Path()
 
 
 class Effect(NamedTuple):
@@ -24,19 +26,34 @@ class Effect(NamedTuple):
 
     @classmethod
     def of(cls, event: Event, subject: End | None, object: End) -> "Effect":
-        one, other = subject.path if subject else Path(), object.path
+        one, other = subject.path if subject else _NO_PATH, object.path
         flags = one.negated or other.negated, one.speculated or other.speculated
         return cls(event, subject, object, one.sign * other.sign, *flags)
 
 
-def read_graph(
-    parses: Parses, triggers: pa.Table, events: pa.Table, arguments: pa.Table
-) -> tuple[list[Event], Wording]:
-    """The events, with some of the model's faults mended: a Cause that is wrong or missed."""
-    entities = read_entities(parses)
-    graph = read_events(parses, entities, triggers, events, arguments)
-    wording = Wording(Tokens(parses, entities.values()))
-    for event in graph:
+class Graph:
+    """A batch's events, with some of the model's faults mended: a Cause that is wrong or missed."""
+
+    def __init__(self, parses: Parses, _: pa.Table, *tables: pa.Table) -> None:
+        entities = read_entities(parses)
+        self.events, self.wording = read_events(parses, entities, *tables), Wording(Tokens(parses, entities))
+        self._effects: dict[Event, list[Effect]] = {}
+        _mend(self.events, self.wording)
+
+    @classmethod
+    def of(cls, parses: Parses, triggers: pa.Table, events: pa.Table, arguments: pa.Table) -> Self:
+        """Whoever gives the same tables gets the same graph."""
+        return parses.once(cls, parses.entities, triggers, events, arguments)
+
+    def effects(self, event: Event) -> list[Effect]:
+        """One for each subject and object of a regulation or of an enzyme's reaction."""
+        if event not in self._effects:
+            self._effects[event] = list(_effects(event, self.wording))
+        return self._effects[event]
+
+
+def _mend(events: Iterable[Event], wording: Wording) -> None:
+    for event in events:
         if is_regulation(event) and wording.is_backwards(event):
             swapped = {"Cause": "Theme", "Theme": "Cause"}
             event.roles = {swapped.get(role, role): fillers for role, fillers in event.roles.items()}
@@ -46,11 +63,9 @@ def read_graph(
             event.roles["Cause"] = [gene]
         elif event.type in REACTION_TYPES and "Cause" not in event.roles and (enzyme := wording.agent(event)):
             event.roles["Cause"] = [enzyme]
-    return graph, wording
 
 
-def effects_of(event: Event, wording: Wording) -> Iterator[Effect]:
-    """One for each subject and object of a regulation or of an enzyme's reaction."""
+def _effects(event: Event, wording: Wording) -> Iterator[Effect]:
     if not (is_regulation(event) or is_catalysis(event)) or not (start := _standing(event, wording)):
         return
     if not (objects := list(claimed_objects(event, start, wording))):

@@ -1,11 +1,13 @@
 """The rows of `entities`, `events` and `arguments` as objects that point at one another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from eti_core.parses import Parses
-from eti_core.tables import rows_of
+from eti_core.parses.rows import rows_named
 
 
 @dataclass(eq=False, slots=True)
@@ -33,48 +35,39 @@ class Event(Node):
 
     def fillers(self, *roles: str) -> list[Node]:
         """What fills the first of these roles that the event has."""
-        return next((self.roles[role] for role in roles if role in self.roles), [])
+        for role in roles:
+            if role in self.roles:
+                return self.roles[role]
+        return []
 
 
-Entities = dict[tuple[int, int], Node]
-
-
-def read_entities(parses: Parses) -> Entities:
-    """By PMID and id. An entity's text is its long form, where it has one."""
-    return {
-        (pmid, id): Node(type, long_form or text, first, end)
-        for (pmid, id, type, text, long_form), first, end in zip(
-            rows_of(parses.entities, "pmid", "entity_id", "type", "text", "long_form"),
-            *(tokens.tolist() for tokens in parses.entity_tokens),
-            strict=True,
-        )
-    }
+def read_entities(parses: Parses) -> list[Node]:
+    """An entity's text is its long form, where it has one."""
+    texts = pc.coalesce(parses.entities["long_form"].cast(pa.string()), parses.entities["text"]).to_pylist()
+    first, end = parses.entity_tokens
+    return list(map(Node, parses.entity_types.tolist(), texts, first.tolist(), end.tolist()))
 
 
 def read_events(
-    parses: Parses, entities: Entities, triggers: pa.Table, events: pa.Table, arguments: pa.Table
+    parses: Parses, entities: Sequence[Node], triggers: pa.Table, events: pa.Table, arguments: pa.Table
 ) -> list[Event]:
     """In the order of `events`."""
-    words = {
-        (pmid, id): (text, first, end)
-        for (pmid, id, text), first, end in zip(
-            rows_of(triggers, "pmid", "trigger_id", "text"),
-            *(tokens.tolist() for tokens in parses.locate_rows(triggers)),
-            strict=True,
-        )
-    }
-    columns = "type", "trigger_id", "pmid", "event_id", "sentence_id", "negated", "speculated", "confidence"
-    nodes = {
-        (pmid, id): Event(type, *words[pmid, trigger], pmid, id, *rest)
-        for type, trigger, pmid, id, *rest in rows_of(events, *columns)
-    }
-    for pmid, id, role, entity, held in rows_of(
-        arguments, "pmid", "event_id", "role", "entity_id", "argument_event_id"
+    rows = rows_named(triggers, "trigger_id", events, "trigger_id")
+    words = (
+        triggers["text"].take(rows).to_pylist(),
+        *(edge[rows].tolist() for edge in parses.locate_rows(triggers)),
+    )
+    rest = "pmid", "event_id", "sentence_id", "negated", "speculated", "confidence"
+    graph = list(map(Event, events["type"].to_pylist(), *words, *(events[name].to_pylist() for name in rest)))
+    # Corpora number the second filler of a role, as in `Theme2`.
+    for role, row, entity, held in zip(
+        pc.utf8_rtrim(arguments["role"], "0123456789").to_pylist(),
+        rows_named(events, "event_id", arguments, "event_id").tolist(),
+        rows_named(parses.entities, "entity_id", arguments, "entity_id").tolist(),
+        rows_named(events, "event_id", arguments, "argument_event_id").tolist(),
+        strict=True,
     ):
-        holder = nodes[pmid, id]
-        filler = entities[pmid, entity] if held is None else nodes[pmid, held]
-        # Corpora number the second filler of a role, as in `Theme2`.
-        holder.roles.setdefault(role.rstrip("0123456789"), []).append(filler)
-        if isinstance(filler, Event):
-            filler.holders.append(holder)
-    return list(nodes.values())
+        graph[row].roles.setdefault(role, []).append(entities[entity] if held < 0 else graph[held])
+        if held >= 0:
+            graph[held].holders.append(graph[row])
+    return graph

@@ -2,7 +2,7 @@
 
 import pyarrow as pa
 
-from eti_core.events.relations.effects import Effect, effects_of, read_graph
+from eti_core.events.relations.effects import Effect, Graph
 from eti_core.parses import Parses
 from eti_core.tables import RELATIONS
 
@@ -13,8 +13,8 @@ def flatten_regulations(
     """The rows of `relations`. docs/relations.md gives the rules."""
     if not len(events):
         return RELATIONS.empty
-    graph, wording = read_graph(parses, triggers, events, arguments)
-    rows = dict.fromkeys(_row(effect) for event in graph for effect in effects_of(event, wording))
+    graph = Graph.of(parses, triggers, events, arguments)
+    rows = dict.fromkeys(_row(effect) for event in graph.events for effect in graph.effects(event))
     columns = zip(RELATIONS.schema.names, zip(*rows, strict=True), strict=False)
     return RELATIONS.of(dict(columns)) if rows else RELATIONS.empty
 

@@ -17,7 +17,7 @@ def lacking_gene(event: Event, wording: Wording) -> Node | None:
     t = wording.tokens
     if event.holders or is_loss(event) or not sign_of(event) or (verb := _verb_of(event.first, t)) < 0:
         return None
-    near = map(t.entity_at.get, range(verb - _MAX_DISTANCE, verb + _MAX_DISTANCE))
+    near = map(t.entity_at.get, (*t.before(verb, _MAX_DISTANCE), verb, *t.after(verb, _MAX_DISTANCE - 1)))
     genes = [
         gene
         for gene in dict.fromkeys(near)
@@ -37,7 +37,7 @@ def _verb_of(trigger: int, t: Tokens) -> int:
         return -1
     if t.is_verb(trigger) and not t.modifies[trigger]:
         return -1 if t.has_object[trigger] else trigger
-    for token in [*t.above(trigger)][:_MAX_PHRASE]:
+    for token in t.above(trigger)[:_MAX_PHRASE]:
         if t.label(token) == "dobj":
             return t.head(token) if says(t.word(t.head(token)), "showing") else -1
         if t.label(token) == "pobj":
@@ -47,7 +47,7 @@ def _verb_of(trigger: int, t: Tokens) -> int:
 
 def _is_setting_of(verb: int, event: Event, gene: Node, t: Tokens) -> bool:
     """Whether the gene describes the subject of `showed`, or the noun of `was decreased in`."""
-    chain = [*t.above(t.top(gene))][: _MAX_PHRASE + 2]
+    chain = t.above(t.top(gene))[: _MAX_PHRASE + 2]
     if verb not in chain[1:]:
         return False
     *inner, link = chain[: chain.index(verb)]

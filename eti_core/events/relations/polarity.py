@@ -4,6 +4,8 @@ Corpora type `knockdown` as a Planned_process and `deficiency` as a Gene_express
 alone would turn such a claim into its opposite.
 """
 
+from functools import lru_cache
+
 from eti_core.events.lexicon import REACTIONS, says
 from eti_core.events.relations.event_graph import Event, Node
 from eti_core.events.scheme import DISEASE, GENE, MODIFICATION_TYPES, NEGATIVE, PLAIN_REGULATION, POSITIVE
@@ -46,7 +48,12 @@ def sign_of(event: Event) -> int | None:
 
 def reaction_of(event: Event) -> str | None:
     """What a regulation such as `cleaves` does to an entity, where no inner event says so."""
-    return next((type for type, words in REACTIONS.items() if words.fullmatch(event.text.lower())), None)
+    return _reaction(event.text)
+
+
+@lru_cache(maxsize=1 << 12)
+def _reaction(trigger: str) -> str | None:
+    return next((type for type, words in REACTIONS.items() if words.fullmatch(trigger.lower())), None)
 
 
 def is_survival(event: Event) -> bool:

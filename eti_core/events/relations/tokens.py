@@ -1,16 +1,21 @@
 """A batch's tokens, for rules that look at a few of them at a time. Token -1 is outside the sentence."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Protocol
 
+import numpy as np
+
 from eti_core.events.relations.event_graph import Node
+from eti_core.events.tree import Tree
+from eti_core.learning.arrays import ranges
 from eti_core.learning.strings import Strings
 from eti_core.parses import Parses
 from eti_core.parses.links import has_dependent
 from eti_core.tables import rows_of
 
 _MAX_HEIGHT = 12
+_MAX_STEP = 2
 
 
 class Span(Protocol):
@@ -21,20 +26,23 @@ class Span(Protocol):
 
 
 class Tokens:
-    def __init__(self, parses: Parses, entities: Iterable[Node] = ()) -> None:
-        self._parses = parses
+    def __init__(self, parses: Parses, entities: Sequence[Node]) -> None:
+        """`entities` stand for the rows of `parses.entities`."""
+        self._table, tree = parses.sentences, parses.once(Tree)
         # A memoryview gives a Python number, several times as fast as an array gives one of NumPy's.
-        self._heads, self._rows = parses.heads.data, parses.sentence_rows.data
-        self._bounds = parses.sentence_bounds.data
+        self.head: Callable[[int], int] = tree.head.data.__getitem__
+        self.is_verb: Callable[[int], bool] = tree.is_verb.data.__getitem__  # type: ignore[assignment]
+        self._rows, self._bounds = (
+            np.append(parses.sentence_rows, [-1] * _MAX_STEP).data,
+            parses.sentence_bounds.data,
+        )
         self.word = _reader(parses.words.map(str.lower))
         self.tag, self.label = _reader(parses.tags), _reader(parses.dependencies)
         self._starts, self._ends = parses.starts.data, parses.ends.data
-        self.modifies = parses.dependencies.isin("compound", "amod", "nmod", "npadvmod", "nummod").data
-        self.has_object = has_dependent(parses.heads, parses.dependencies.isin("dobj")).data
-        self.entity_at = {token: entity for entity in entities for token in range(entity.first, entity.end)}
-
-    def is_verb(self, token: int) -> bool:
-        return self.tag(token).startswith("V")
+        self.modifies = tree.labelled("compound", "amod", "nmod", "npadvmod", "nummod").data
+        self.has_object = has_dependent(tree.head, tree.labelled("dobj")).data
+        owners, tokens = ranges(*parses.entity_tokens)
+        self.entity_at = dict(zip(tokens.tolist(), map(entities.__getitem__, owners.tolist()), strict=True))
 
     def text(self, first: int, end: int) -> str:
         """These tokens as written, with a space first if there is one before them."""
@@ -44,35 +52,35 @@ class Tokens:
 
     @cached_property
     def _sentences(self) -> list[tuple[str, int]]:
-        return list(rows_of(self._parses.sentences, "text", "start_char"))
+        return list(rows_of(self._table, "text", "start_char"))
 
-    def head(self, token: int) -> int:
-        return self._heads[token] if token >= 0 else -1
-
-    def above(self, token: int) -> Iterator[int]:
+    def above(self, token: int) -> list[int]:
         """The token, then its head, and so on."""
-        for _ in range(_MAX_HEIGHT):
-            if token < 0:
-                return
-            yield token
-            token = self.head(token)
+        chain, head = list[int](), self.head
+        while token >= 0 and len(chain) < _MAX_HEIGHT:
+            chain.append(token)
+            token = head(token)
+        return chain
 
     def top(self, node: Span) -> int:
         """The token of a mention that depends on none of its others."""
-        inside = range(node.first, node.end)
-        for token in reversed(inside):
-            if self._heads[token] not in inside:
-                return token
-        return node.first
+        first, end = node.first, node.end
+        token = end - 1
+        while token > first and first <= self.head(token) < end:
+            token -= 1
+        return token
 
     def step(self, token: int, step: int) -> int:
-        rows, other = self._rows, token + step
-        return other if token >= 0 and 0 <= other < len(rows) and rows[other] == rows[token] else -1
+        return token + step if token >= 0 and self._rows[token + step] == self._rows[token] else -1
 
     def beside(self, token: int, step: int) -> int:
         """The next word in that direction, past a hyphen."""
         token = self.step(token, step)
         return self.step(token, step) if self.word(token) in ("-", "‐") else token
+
+    def before(self, token: int, count: int) -> range:
+        """The last few tokens of the sentence that come before this one."""
+        return range(max(token - count, self._bounds[self._rows[token]]), token)
 
     def after(self, token: int, count: int) -> range:
         """The next few tokens of the sentence."""
@@ -80,11 +88,12 @@ class Tokens:
 
     def path(self, one: int, other: int) -> tuple[list[int], list[int]] | None:
         """The tokens from each up to the lowest one that is above both, which ends both lists."""
-        left, right = [*self.above(one)], [*self.above(other)]
-        top = next((token for token in left if token in right), None)
-        return None if top is None else (left[: left.index(top) + 1], right[: right.index(top) + 1])
+        left, right = self.above(one), self.above(other)
+        for place, token in enumerate(left):
+            if token in right:
+                return left[: place + 1], right[: right.index(token) + 1]
+        return None
 
 
 def _reader(column: Strings) -> Callable[[int], str]:
-    values, codes = column.values, column.codes.data
-    return lambda token: values[codes[token]] if token >= 0 else ""
+    return [*column.tolist(), ""].__getitem__

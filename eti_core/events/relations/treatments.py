@@ -26,10 +26,12 @@ def is_treatment(event: Event) -> bool:
 def agents_of(node: Node, tokens: Tokens) -> list[Node]:
     """What was given, by the roles or else by the words. Empty if that is not said, or it is no treatment."""
     if not isinstance(node, Event):
+        if node.type not in RECIPIENTS:
+            return []
         # The model may take the mice for the cause, in `treatment of mice with A` or `mice treated with A`.
         words = tokens.step(tokens.step(node.first, -1), -1), tokens.beside(node.end - 1, 1)
         is_treated = any(NAME_WORDS["treating"].fullmatch(tokens.word(token)) for token in words)
-        return _with_phrase(node, tokens) if is_treated and node.type in RECIPIENTS else []
+        return _with_phrase(node, tokens) if is_treated else []
     marked = node.fillers("Cause", "Instrument")
     if not is_treatment(node) or any(agent.type not in RECIPIENTS for agent in marked):
         return marked

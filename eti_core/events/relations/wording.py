@@ -1,6 +1,7 @@
 """What the words around an entity or a trigger say, where no event says it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import dropwhile
 
 from eti_core.events.lexicon import NAME_WORDS, says
@@ -44,10 +45,10 @@ class Wording:
         t = self.tokens
         if not is_subject and self.described(entity, counted):
             return None
+        if _names_blocker(entity.text):
+            return None
         places = self._word_after(entity), self._word_before(entity, counted)
-        after, before = (t.word(token) if token not in counted else "" for token in places)
-        if any(says(word, "blocker") for word in entity.text.replace("-", " ").split()):
-            return None  # `A neutralizing VEGF antibody` is the antibody.
+        after, before = [t.word(token) if token not in counted else "" for token in places]
         if says(after, "loss") or says(before, "loss", "lowering"):
             return -1
         if says(after, "change") or says(before, "change"):
@@ -85,8 +86,10 @@ class Wording:
     def is_divisor(self, node: Span) -> bool:
         """As Bcl-2 is in `the Bax/Bcl-2 ratio`."""
         t = self.tokens
-        around = (*range(node.first - 2 * _MAX_MODIFIED, node.first), *t.after(node.end - 1, 2))
-        return t.word(t.step(node.first, -1)) == "/" and any(t.word(at).startswith("ratio") for at in around)
+        if t.word(t.step(node.first, -1)) != "/":
+            return False
+        around = (*t.before(node.first, 2 * _MAX_MODIFIED), *t.after(node.end - 1, 2))
+        return any(t.word(token).startswith("ratio") for token in around)
 
     def described(self, entity: Node, counted: Sequence[int]) -> int | None:
         """The end of `PTEN-deficient cells`, where a word for loss only says which cells are meant."""
@@ -110,9 +113,10 @@ class Wording:
         t, head = self.tokens, entity.end - 1
         while t.modifies[head] and head < t.head(head) < entity.end + _MAX_MODIFIED:
             head = t.head(head)
-        places = range(entity.end, head + 1)
+        if not (places := range(entity.end, head + 1)):
+            return entity.end
         tags = [t.tag(token) for token in places]
-        if not tags or not tags[-1].startswith("NN") or {"CC", ",", "-LRB-", "-RRB-"} & {*tags}:
+        if not tags[-1].startswith("NN") or {"CC", ",", "-LRB-", "-RRB-"} & {*tags}:
             return entity.end
         words = range(entity.end, min({*counted} & {*places}, default=places.stop))
         kept = list(
@@ -135,8 +139,9 @@ class Wording:
     def is_backwards(self, event: Event) -> bool:
         """In `the p53-activating drug A` and `the MEK inhibitor A`, what stands first is not the Cause."""
         t = self.tokens
-        is_verb = t.tag(event.first) == "VBG" and t.has_object[event.first] and not self.is_hyphenated(event)
-        if not says(event.text, "acting") or is_verb or t.word(t.step(event.end - 1, 1)) == "of":
+        if not says(event.text, "acting") or t.word(t.step(event.end - 1, 1)) == "of":
+            return False
+        if t.tag(event.first) == "VBG" and t.has_object[event.first] and not self.is_hyphenated(event):
             return False
         is_first = any(cause.end - 1 == t.beside(event.first, -1) for cause in event.fillers("Cause"))
         themes = event.fillers("Theme")
@@ -145,10 +150,11 @@ class Wording:
     def is_earlier_state(self, event: Event) -> bool:
         """In `A corrected the reduced expression of B`, A did the opposite of reducing it."""
         t = self.tokens
-        is_participle = event.text.endswith("ed") and t.word(t.step(event.first, -1)) == "the"
+        if not event.text.endswith("ed") or t.word(t.step(event.first, -1)) != "the":
+            return False
         verb = t.word(t.step(t.step(event.first, -1), -1))
         is_undone = says(verb, "restoring", "normalising", "reversing", "improving")
-        return is_participle and is_undone and all(c.end < event.first for c in event.fillers("Cause"))
+        return is_undone and all(c.end < event.first for c in event.fillers("Cause"))
 
     def agent(self, event: Event) -> Node | None:
         """The gene of `is metabolized by CYP1A2`, which the corpora do not mark."""
@@ -240,3 +246,9 @@ class Wording:
         holders = (t.head(at) for at in t.above(counted[0]) if t.label(at) in ("prep", "dobj"))
         is_hyphenated = t.word(t.step(entity.end - 1, 1)) == "-" and entity.end + 1 == counted[0]
         return -1 if token in holders or (is_hyphenated and t.word(token) != "anti") else token
+
+
+@lru_cache(maxsize=1 << 14)
+def _names_blocker(name: str) -> bool:
+    """`A neutralizing VEGF antibody` is the antibody."""
+    return any(says(word, "blocker") for word in name.replace("-", " ").split())

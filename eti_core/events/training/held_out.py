@@ -18,7 +18,7 @@ from eti_core.names.labelled import LabelledCorpus
 from eti_core.names.model import NameModel
 from eti_core.names.network import Shape
 from eti_core.names.tagger_training import EntitySettings, train_entities, vectors_of
-from eti_core.names.texts import Text
+from eti_core.names.texts import Texts
 from eti_core.parses import Parses
 from eti_core.tables import ENTITIES
 
@@ -80,7 +80,7 @@ def held_out_entities(names: NameModel, documents: Sequence[Document], parses: P
         if len((others := parses.select([document.pmid for document in seen])).entities):
             steps = EPOCHS * len(others.words) // EntitySettings.tokens_per_batch + 1
             settings = EntitySettings(min(max(steps, MIN_STEPS), MAX_STEPS), learning_rate=0.015, shape=SMALL)
-            reading = Reading.of(others, [Text(document, others) for document in seen], names.vocabulary)
+            reading = Reading.of(others, Texts(seen, others), names.vocabulary)
             tagger = train_entities([LabelledCorpus.of(others, reading, others.entities)], vectors, settings)
             found.append(
                 NameModel(tagger, names.vocabulary).predict(documents[fold::FOLDS], parses)[ENTITIES]

@@ -9,15 +9,21 @@ from functools import lru_cache
 
 import numpy as np
 
+from eti_core.events.tree import Tree
 from eti_core.learning.arrays import Indices, Mask, ranges
 from eti_core.learning.hashed_features import Feature, Group
 from eti_core.learning.hashing import join, padded
-from eti_core.learning.strings import Strings, stable_hashes
+from eti_core.learning.strings import stable_hashes
 from eti_core.parses import Parses
 from eti_core.parses.shortest_path import toward_nearest
 
 GROUPS = 5
 MAX_LETTERS = 30
+# Where the n-grams lie in a word of each length, with its two marks.
+_GRAMS = [
+    [slice(start, start + n) for n in (2, 3, 4) for start in range(length - n + 1)]
+    for length in range(MAX_LETTERS + 3)
+]
 
 
 class Tokens:
@@ -28,9 +34,9 @@ class Tokens:
 
     def __init__(self, parses: Parses, in_dictionary: Mask) -> None:
         self.parses = parses
-        count = len(parses.words)
+        count, tree = len(parses.words), parses.once(Tree)
         first, end = parses.entity_tokens
-        types = Strings.encode(parses.entities["type"].combine_chunks()).hashes
+        types = parses.entity_types.hashes
         # An inner entity hides the outer.
         by_length, highest = np.argsort(first - end, kind="stable"), np.full(count, -1)
         ranks, covered = ranges(first[by_length], end[by_length])
@@ -41,19 +47,15 @@ class Tokens:
         self.type = np.append(padded(types)[entity], np.uint64(0))
         self.own_lemma = padded(parses.lemmas.hashes)
         self.lemma = np.where(self.type > 0, self.type, self.own_lemma)
-        self.tag = padded(parses.tags.hashes)
-        self.dependency = padded(parses.dependencies.hashes)
-        self.head = np.append(parses.heads, -1)
+        self.tag, self.dependency, self.head = tree.tag, tree.label, tree.head
         self.in_dictionary = np.append(in_dictionary, False)
 
         # A step to the side passes over the whole of an entity.
-        own = np.arange(count)
-        self.left = np.append(parses.neighbours(-1), -1)[
-            np.append(np.where(self.in_entity, np.append(first, 0)[entity], own), -1)
-        ]
-        self.right = np.append(parses.neighbours(1), -1)[
-            np.append(np.where(self.in_entity, np.append(end, 0)[entity] - 1, own), -1)
-        ]
+        self.left, self.right = tree.left.copy(), tree.right.copy()
+        self.left[covered], self.right[covered] = (
+            tree.left[first[entity[covered]]],
+            tree.right[end[entity[covered]] - 1],
+        )
 
     def rows_of(self, candidates: Indices) -> Indices:
         """Each token's place among the candidates, or -1."""
@@ -110,12 +112,11 @@ def _letters(words: list[str]) -> Feature:
     return np.arange(len(words)).repeat(counts), join("letters", np.frombuffer(b"".join(grams), np.uint32))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=50_000)
 def _character_grams(word: str) -> bytes:
     """Their hashes, as bytes, which are smaller than an array and quicker to join."""
     marked = f"^{word}$"
-    grams = [marked[start : start + n] for n in (2, 3, 4) for start in range(len(marked) - n + 1)]
-    return stable_hashes(grams).tobytes()
+    return stable_hashes(map(marked.__getitem__, _GRAMS[len(marked)])).tobytes()
 
 
 def _window(tokens: Tokens, at: Indices) -> Iterator[Feature]:

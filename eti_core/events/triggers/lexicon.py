@@ -55,7 +55,7 @@ class Lexicon:
 
     def within_names(self, parses: Parses) -> Mask:
         first, end = parses.entity_tokens
-        closed = np.isin(parses.entities["type"].to_pylist(), self.closed_types) & (end > first + 2)
+        closed = parses.entity_types.isin(*self.closed_types) & (end > first + 2)
         return covered(first[closed], end[closed], len(parses.words))
 
     def first_tokens(self, parses: Parses, last: Indices) -> Indices:

@@ -16,12 +16,12 @@ from eti_core.events.triggers.decision import Decision
 from eti_core.events.triggers.kernels import KERNELS, Candidates, worth_scoring
 from eti_core.events.triggers.lexicon import Lexicon
 from eti_core.events.triggers.usage import Usage
+from eti_core.events.word_vectors import WordVectors
 from eti_core.learning.arrays import Floats, Indices
 from eti_core.learning.vectors import Vectors
 from eti_core.learning.weight_table import WeightTable
 from eti_core.learning.weights import read_weights, write_weights
 from eti_core.legacy import triggers as legacy_triggers
-from eti_core.names.tagger import EntityTagger
 from eti_core.parses import Parses
 
 MODEL, FEATURE_VERSION = "triggers", 3
@@ -52,7 +52,7 @@ class TriggerModel:
                 stored, weights = legacy_triggers.restate(stored, weights, entry.details)
             else:
                 usage = Usage(weights.pop("usage.keys"), weights.pop("usage.counts"))
-                word_vectors = EntityTagger.load(bundle)
+                word_vectors = WordVectors.load(bundle)
             lexicon, decision = Lexicon(**stored["lexicon"]), Decision(**stored["decision"])
             embeddings = Embeddings.load(bundle)
             return cls(lexicon, decision, embeddings, stored["kernel_weights"], weights, usage, word_vectors)

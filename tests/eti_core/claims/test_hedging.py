@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from eti_core.claims.hedging import hedged
@@ -84,5 +82,5 @@ def test_an_objective_is_an_aim_unless_it_states_what_is_known(flags):
 
 def test_claims_of_events_and_of_two_sentences_are_left_alone(shipped_parser):
     evidence = evidence_of(shipped_parser, "We saw glaucoma. Oral aspirin did not prevent stroke.")
-    claims = [replace(pair(evidence, "aspirin", "stroke"), event_id=0), pair(evidence, "aspirin", "glaucoma")]
+    claims = [pair(evidence, "aspirin", "stroke")._replace(event_id=0), pair(evidence, "aspirin", "glaucoma")]
     assert hedged(evidence, claims) == claims

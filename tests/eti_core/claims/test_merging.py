@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import pytest
 
 from eti_core.claims.claim import Claim, Named
@@ -12,7 +10,7 @@ SURE, UNSURE = Grounds(0.97, 0.9), Grounds(0.2, 0.3)
 
 
 def learned(source=ACTION, sign=-1, grounds=SURE, predicate="regulates", **fields):
-    return Finding(replace(Claim(DRUG, predicate, sign, GENE, 0), **fields), source, grounds)
+    return Finding(Claim(DRUG, predicate, sign, GENE, 0)._replace(**fields), source, grounds)
 
 
 def event(sign=-1, grounds=SURE, **fields):
@@ -40,7 +38,7 @@ def test_an_events_sign_stands_against_the_models():
 
 
 def test_each_sentence_keeps_its_own_row():
-    later = {"subject": replace(DRUG, id=2, sentence_id=1), "object": replace(GENE, id=3, sentence_id=1)}
+    later = {"subject": DRUG._replace(id=2, sentence_id=1), "object": GENE._replace(id=3, sentence_id=1)}
     assert [claim.sentence_id for claim in merge([learned(), learned(**later)])] == [0, 1]
 
 
@@ -54,7 +52,7 @@ def test_a_suspected_denial_is_kept_only_if_it_is_one():
     [
         learned(grounds=UNSURE),
         learned(grounds=SURE._replace(is_oblique=True)),
-        learned(object=replace(GENE, confidence=0.4)),
+        learned(object=GENE._replace(confidence=0.4)),
     ],
 )
 def test_confidence_falls_with_any_of_its_grounds(weaker):
@@ -62,5 +60,5 @@ def test_confidence_falls_with_any_of_its_grounds(weaker):
 
 
 def test_mentions_in_different_sentences_are_never_sure():
-    [claim] = merge([learned(APART, grounds=Grounds(0, 1.0), object=replace(GENE, sentence_id=3))])
+    [claim] = merge([learned(APART, grounds=Grounds(0, 1.0), object=GENE._replace(sentence_id=3))])
     assert claim.confidence <= 0.5

@@ -1,3 +1,4 @@
+from itertools import starmap
 from types import SimpleNamespace
 
 import numpy as np
@@ -5,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eti_core.events.assembly import MAX_DEPTH, MAX_EVENTS, assemble
+from eti_core.events.candidates import Argument
 
 THEME, CAUSE = 0, 1
 # Mentions below this are triggers. The last two of them are on one word.
@@ -18,7 +20,7 @@ def assembled(*frames):
             is_trigger=np.arange(100) < ENTITY, words=np.array([*range(9), 8, *range(10, 100)])
         ),
         triggers=np.array([frame[1] for frame in frames], int),
-        arguments=lambda places: [tuple(frames[place][2:]) for place in places],
+        arguments=lambda places: [tuple(starmap(Argument, frames[place][2:])) for place in places],
         truncated=np.empty(0, int),
     )
     return assemble(scored, np.array([frame[0] for frame in frames]))
