@@ -40,9 +40,25 @@ class Speed(BaseModel):
 class Stock(BaseModel):
     model: str
     abstracts: int
+    pipelines: int
+    """They ran side by side, and each parsed all the `abstracts`."""
+    abstracts_per_core_second: float
     abstracts_per_cpu_second: float
     speedup: float
     """Ours by the clock, over stock spaCy's by CPU time."""
+
+    @classmethod
+    def of(cls, model: str, abstracts: int, pipelines: int, spent: Spent, ours: Speed) -> Self:
+        """`spent` is the sum over the pipelines."""
+        rate = abstracts * pipelines / spent.cpu_seconds
+        return cls(
+            model=model,
+            abstracts=abstracts,
+            pipelines=pipelines,
+            abstracts_per_core_second=abstracts * pipelines / spent.seconds,
+            abstracts_per_cpu_second=rate,
+            speedup=ours.abstracts_per_core_second / rate,
+        )
 
 
 class Projection(BaseModel):

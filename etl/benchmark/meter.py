@@ -21,6 +21,9 @@ class Spent:
     seconds: float = 0
     cpu_seconds: float = 0
 
+    def __add__(self, other: "Spent") -> "Spent":
+        return Spent(self.seconds + other.seconds, self.cpu_seconds + other.cpu_seconds)
+
 
 @dataclass
 class Peaks:
@@ -43,9 +46,10 @@ class Meter:
         self._roles = {self._driver: "driver"}
         self._cpu_seconds: dict[psutil.Process, float] = {}
         self._lock, self._finished = Lock(), Event()
-        self._sampler = Thread(target=self._keep_sampling, daemon=True)
 
     def __enter__(self) -> Self:
+        self._finished.clear()
+        self._sampler = Thread(target=self._keep_sampling, daemon=True)
         self._sampler.start()
         return self
 
@@ -58,8 +62,7 @@ class Meter:
         """Add what the body takes to `spent[name]`."""
         cpu_seconds, started = self._sample(), time.monotonic()
         yield
-        self.spent[name].seconds += time.monotonic() - started
-        self.spent[name].cpu_seconds += self._sample() - cpu_seconds
+        self.spent[name] += Spent(time.monotonic() - started, self._sample() - cpu_seconds)
 
     def _keep_sampling(self) -> None:
         samples = 0

@@ -1,9 +1,10 @@
 """One measured run of the whole pipeline, into a warehouse that is then thrown away."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from eti_core.errors import EtiError
@@ -42,24 +43,34 @@ def measure(
     cluster: Cluster, sources: Sequence[Source], settings: Settings, folder: Path, stock_model: str | None
 ) -> Figures:
     """The warehouses are left in `folder`. Without a `stock_model` that runs, there is no baseline."""
-    with Meter() as meter, start_run(Storage.at(folder / "timed"), "benchmark", create=True) as run:
-        with meter.watch("spark"):
-            cores = cluster.cores
-        with meter.watch("workers"):
-            with start_run(Storage.at(folder / "warm-up"), "benchmark", create=True) as warm_up:
-                Pipeline(warm_up, OnEveryCore(cluster), settings).update(find_inputs([SAMPLE]))
-            Pipeline(run, cluster, settings).update()  # Copies the bundle in, as is done once in its life.
+    meter = Meter()
+    with start_run(Storage.at(folder / "timed"), "benchmark", create=True) as run:
+        with meter:
+            with meter.watch("spark"):
+                cores = cluster.cores
+            with meter.watch("workers"):
+                _load(folder / "warm-up", OnEveryCore(cluster), settings, find_inputs([SAMPLE]))
+                Pipeline(
+                    run, cluster, settings
+                ).update()  # Copies the bundle in, as is done once in its life.
         start_up = dict(meter.spent)
         meter.spent.clear()
+
+        # A machine's speed drifts, so half of the baseline is timed before our run, and half after it.
+        texts = sample(_load(folder / "texts", cluster, Settings(stages=()), sources)) if stock_model else []
+        before = _time_stock(stock_model, texts[::2], cores)
         run.watch = meter.watch
-        with meter.watch("all"):
+        with meter, meter.watch("all"):
             Pipeline(run, cluster, replace(settings, bundle=None)).update(sources)
+        after = None if before is None else _time_stock(stock_model, texts[1::2], cores)
 
     corpus = describe(run.warehouse)
     if not corpus.abstracts:
         raise EtiError("No citation of the input has an abstract, so there is no rate of abstracts to give.")
     speeds = {name: Speed.of(spent, corpus.abstracts, cores) for name, spent in meter.spent.items()}
-    whole = speeds.pop("all")
+    whole, baseline = speeds.pop("all"), None
+    if stock_model and before is not None and after is not None:
+        baseline = Stock.of(stock_model, len(texts), cores, stock.at_best_size(before + after), whole)
     return Figures(
         cores=cores,
         input=corpus,
@@ -67,18 +78,23 @@ def measure(
         stages=speeds,
         end_to_end=whole,
         peak_memory_mb=meter.peaks,
-        stock=_compare(stock_model, sample(run.warehouse, corpus.abstracts), whole) if stock_model else None,
+        stock=baseline,
         projection=Projection.of(corpus, whole.seconds * cores),
     )
+
+
+def _load(folder: Path, cluster: Cluster, settings: Settings, sources: Sequence[Source]) -> Warehouse:
+    with start_run(Storage.at(folder), "benchmark", create=True) as run:
+        Pipeline(run, cluster, settings).update(sources)
+    return run.warehouse
 
 
 def describe(warehouse: Warehouse) -> Corpus:
     manifest = warehouse.manifest
     abstracts = characters = 0
-    for block in warehouse.blocks(DOCUMENTS):
-        for rows in warehouse.scan(DOCUMENTS, block, columns=["title", "abstract"]):
-            abstracts += len(rows.filter(HAS_ABSTRACT))
-            characters += sum(pc.sum(pc.utf8_length(column)).as_py() for column in rows.columns)
+    for rows in _texts(warehouse):
+        abstracts += len(rows.filter(HAS_ABSTRACT))
+        characters += sum(pc.sum(pc.utf8_length(column)).as_py() for column in rows.columns)
     # A catalogue is as large whatever the number of citations, so it must not be scaled up with them.
     files = [path for table in TABLES if table not in CATALOGUES for path in warehouse.files(table)]
     files += map(layout.ledger_file, manifest.blocks)
@@ -90,24 +106,26 @@ def describe(warehouse: Warehouse) -> Corpus:
     )
 
 
-def sample(warehouse: Warehouse, abstracts: int) -> list[str]:
+def sample(warehouse: Warehouse) -> list[str]:
     """Texts with an abstract, at even steps through all of them."""
-    texts = (
-        f"{row['title']}\n{row['abstract']}"
-        for block in warehouse.blocks(DOCUMENTS)
-        for rows in warehouse.scan(DOCUMENTS, block, columns=["title", "abstract"])
-        for row in rows.filter(HAS_ABSTRACT).to_pylist()
-    )
+    abstracts = describe(warehouse).abstracts
     chosen = {number * abstracts // stock.ABSTRACTS for number in range(stock.ABSTRACTS)}
-    return [text for number, text in enumerate(texts) if number in chosen]
+    rows = (row for rows in _texts(warehouse) for row in rows.filter(HAS_ABSTRACT).to_pylist())
+    return [f"{row['title']}\n{row['abstract']}" for number, row in enumerate(rows) if number in chosen]
 
 
-def _compare(model: str, texts: Sequence[str], ours: Speed) -> Stock | None:
+def _texts(warehouse: Warehouse) -> Iterator[pa.Table]:
+    for block in warehouse.blocks(DOCUMENTS):
+        yield from warehouse.scan(DOCUMENTS, block, columns=["title", "abstract"])
+
+
+def _time_stock(model: str | None, texts: Sequence[str], cores: int) -> list[stock.Timing] | None:
+    """None if it fails: the other figures are still worth having."""
+    if not (model and texts):
+        return []
     note(f"Timing {model} on {len(texts):,} abstracts.")
     try:
-        rate = len(texts) / stock.cpu_seconds(model, texts)
-    except EtiError as error:  # The run may have taken long, and its figures stand.
+        return stock.time_pipelines(model, texts, cores)
+    except EtiError as error:
         note(str(error))
         return None
-    speedup = ours.abstracts_per_core_second / rate
-    return Stock(model=model, abstracts=len(texts), abstracts_per_cpu_second=rate, speedup=speedup)

@@ -2,11 +2,9 @@
 
 import gc
 import hashlib
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,13 +15,12 @@ from eti_core.pipeline import Pipeline, check, collector_paused
 from etl.files.seals import advising, check_whole
 from etl.files.storage import Storage
 from etl.spark.tasks import Cluster
+from etl.torchless import without_torch
 from etl.warehouse import layout
 from etl.warehouse.backlog import layers_of
 from etl.warehouse.manifest import Models
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.transaction import Transaction
-
-TORCH_PLUGINS = ("spacy_transformers", "spacy_curated_transformers")
 
 _loaded: dict[tuple[object, str], Step] = {}
 
@@ -123,7 +120,7 @@ def opened(warehouse: Warehouse) -> Iterator[Bundle]:
     models = warehouse.manifest.models
     assert models
     storage, paths = warehouse.storage, {name: f"{models.folder}/{name}" for name in models.files}
-    with _without_torch(), TemporaryDirectory(prefix="eti-") as scratch:
+    with without_torch(), TemporaryDirectory(prefix="eti-") as scratch:
         is_in_place = storage.is_local and paths[models.files[0]] not in warehouse.staged
         for name, path in paths.items():
             with (
@@ -132,16 +129,3 @@ def opened(warehouse: Warehouse) -> Iterator[Bundle]:
             ):
                 check_whole(storage, warehouse.locate(path), warehouse.manifest.seals.get(path), copy)
         yield Bundle.open(Path(storage.path(models.folder) if is_in_place else scratch))
-
-
-@contextmanager
-def _without_torch() -> Iterator[None]:
-    """spaCy imports torch wherever it is installed, which costs each worker seconds and hundreds of MB."""
-    if "torch" in sys.modules or "spacy" in sys.modules or any(map(find_spec, TORCH_PLUGINS)):
-        yield
-        return
-    sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        yield
-    finally:
-        del sys.modules["torch"]

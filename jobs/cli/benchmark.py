@@ -11,7 +11,7 @@ from jobs.cli.warehouse import INPUTS_HELP
 from jobs.cli.warehouse_options import chosen_bundle
 
 if TYPE_CHECKING:
-    from etl.benchmark.figures import Figures, Speed
+    from etl.benchmark.figures import Figures, Speed, Stock
 
 STOCK = "en_core_web_sm"
 STOCK_HELP = f"The spaCy pipeline to compare with, in place of {STOCK}; or none."
@@ -69,13 +69,13 @@ def report(figures: "Figures") -> list[str]:
         _row("", "Seconds", "CPU seconds", "core-second", "CPU second"),
         *(_speed_row(stage.capitalize(), speed) for stage, speed in figures.stages.items()),
         _speed_row("End to end", figures.end_to_end),
-        *([_row("Stock spaCy, parsing", "", "", "", stock.abstracts_per_cpu_second)] if stock else []),
+        *([_row("Stock spaCy, parsing", "", "", *_rates(stock))] if stock else []),
         "Start-up, apart:",
         *(_row(f"  {START_UP[part]}", s.seconds, s.cpu_seconds) for part, s in figures.start_up.items()),
         "",
         "Core-seconds are seconds times cores, busy or idle. CPU seconds are those of all processes.",
         f"End to end, a core-second does {stock.speedup:.2f} times as many abstracts as a CPU second of "
-        f"{stock.model}, which was timed on {stock.abstracts:,} of them."
+        f"{stock.model}, which was timed on {stock.abstracts:,} of them, with a pipeline on each core."
         if stock
         else "Stock spaCy was not timed.",
         f"Peak memory in MB: driver {peaks.driver:,}, JVM {peaks.jvm:,}, largest Python worker "
@@ -90,8 +90,11 @@ def report(figures: "Figures") -> list[str]:
 
 
 def _speed_row(name: str, speed: "Speed") -> str:
-    rates = speed.abstracts_per_core_second, speed.abstracts_per_cpu_second or ""
-    return _row(name, speed.seconds, speed.cpu_seconds, *rates)
+    return _row(name, speed.seconds, speed.cpu_seconds, *_rates(speed))
+
+
+def _rates(speed: "Speed | Stock") -> tuple[float, float | str]:
+    return speed.abstracts_per_core_second, speed.abstracts_per_cpu_second or ""
 
 
 def _row(name: str, *cells: float | str) -> str:

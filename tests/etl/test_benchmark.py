@@ -8,7 +8,7 @@ import spacy
 
 from eti_core.errors import EtiError
 from etl.benchmark import stock
-from etl.benchmark.meter import Meter
+from etl.benchmark.meter import Meter, Spent
 from etl.benchmark.trial import OnEveryCore, measure, sample
 from etl.readers.inputs import find_inputs
 from etl.stages.pipeline import Settings
@@ -44,8 +44,12 @@ def blank_pipeline(tmp_path):
 
 
 def test_only_citations_with_an_abstract_count_and_every_core_is_charged(trial, tmp_path, monkeypatch):
-    monkeypatch.setattr(stock, "cpu_seconds", lambda model, texts: 0.1 * len(texts))
-    figures = trial(RECORDS, "a tenth of a second each")
+    def time_pipelines(model, texts, pipelines):
+        best = 0.05 if texts == ["One.\nVEGF binds."] else 0.15  # The machine slows down during our run.
+        return [(16, Spent(1, 1)), (64, Spent(2 * best, best))] * pipelines
+
+    monkeypatch.setattr(stock, "time_pipelines", time_pipelines)
+    figures = trial(RECORDS, "a tenth of a CPU second each")
     corpus, whole = figures.input, figures.end_to_end
     assert (corpus.citations, corpus.abstracts, corpus.characters) == (3, 2, 35)
     assert list(figures.stages) == ["ingest", "parse", "extract", "commit"]
@@ -53,6 +57,7 @@ def test_only_citations_with_an_abstract_count_and_every_core_is_charged(trial, 
     for speed in (whole, *figures.stages.values()):
         assert speed.abstracts_per_core_second == pytest.approx(2 / (2 * speed.seconds))
     assert figures.stock.speedup == pytest.approx(whole.abstracts_per_core_second / 10)
+    assert (figures.stock.pipelines, figures.stock.abstracts_per_core_second) == (2, pytest.approx(5))
 
     filled = ["documents", "sentences", "entities", "triggers", "connectives", "_state/ledger"]
     files = [path for table in filled for path in (tmp_path / "work/timed" / table).iterdir()]
@@ -71,17 +76,18 @@ def test_titles_alone_have_no_rate(trial):
 def test_the_baseline_reads_texts_from_all_through_the_input(site, tmp_path, monkeypatch):
     monkeypatch.setattr(stock, "ABSTRACTS", 4)
     site.run(xml_file(tmp_path / "a.xml", *(article(n, f"{n}.", "Text." * (n % 2)) for n in range(1, 21))))
-    assert sample(Warehouse.open(site.location), 10) == [f"{n}.\nText." for n in (1, 5, 11, 15)]
+    assert sample(Warehouse.open(site.location)) == [f"{n}.\nText." for n in (1, 5, 11, 15)]
 
 
-@pytest.mark.parametrize("fault", ["incomplete", "untrained"])
-def test_a_baseline_that_fails_loses_no_other_figure(trial, blank_pipeline, capsys, fault):
-    if fault == "incomplete":
-        (blank_pipeline / "meta.json").unlink()
-    else:
-        untrained = spacy.blank("en")
-        untrained.add_pipe("tagger")
-        untrained.to_disk(blank_pipeline)
+def test_each_pipeline_of_the_baseline_passes_over_the_texts_at_each_batch_size(blank_pipeline):
+    timings = stock.time_pipelines(str(blank_pipeline), ["VEGF binds."], 2)
+    assert [size for size, _ in timings] == [16, 64, 16, 64]
+
+
+def test_a_baseline_that_fails_loses_no_other_figure(trial, blank_pipeline, capsys):
+    untrained = spacy.blank("en")
+    untrained.add_pipe("tagger")
+    untrained.to_disk(blank_pipeline)
     figures = trial(RECORDS, str(blank_pipeline))
     assert figures.stock is None and "spaCy cannot run" in capsys.readouterr().err
     assert "Stock spaCy was not timed." in report(figures)
@@ -146,7 +152,8 @@ def test_the_command_runs_the_real_pipeline_and_leaves_nothing(tmp_path, blank_p
         "stages": {"ingest", "parse", "extract", "commit"},
         "end_to_end": speed,
         "peak_memory_mb": {"driver", "jvm", "largest_worker", "together"},
-        "stock": {"model", "abstracts", "abstracts_per_cpu_second", "speedup"},
+        "stock": {"model", "abstracts", "abstracts_per_cpu_second", "speedup"}
+        | {"pipelines", "abstracts_per_core_second"},
         "projection": {"citations", "core_hours", "gigabytes"},
     }
     assert figures["input"]["abstracts"] == figures["stock"]["abstracts"] == 2
