@@ -4,15 +4,14 @@ It misses a rare name in all but the most telling sentences, and knows a short f
 So each occurrence of a name is judged by the tagger's belief in all of them.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
 
 import numpy as np
 
 from eti_core.learning.arrays import Floats, Indices, ranges
+from eti_core.names.spans import Spans
 from eti_core.names.tagger import Tagging
-from eti_core.names.texts import Name, Text, without_overlap
+from eti_core.names.texts import Texts
 from eti_core.parses import Parses
 
 _FUNCTION_TAGS = ("CC", "DT", "IN", "MD", "PRP", "RB", "TO")
@@ -35,13 +34,15 @@ class Beliefs:
         chances = tagging.chances()
         self.best = tagging.best_given(chances)
         self.types, self._begins = tagging.types, chances[:, 1::2]
-        self._continues = np.vstack([chances[:, 2::2], np.zeros_like(self._begins[:1])])
+        self._continues = chances[:, 2::2]
 
     def whole(self, first: Indices, end: Indices) -> Floats:
         """A row for each stretch: the chance of the least likely of its labels, that of its end included."""
-        chances = np.minimum(self._begins[first], 1 - self._continues[end])
+        goes_on = self._continues[np.minimum(end, len(self._continues) - 1)]
+        goes_on[end == len(self._continues)] = 0
+        chances = np.minimum(self._begins[first], 1 - goes_on)
         rows, tokens = ranges(first + 1, end)
-        np.minimum.at(chances, rows, self._continues[tokens])
+        _at(np.minimum, chances, rows, self._continues[tokens])
         return chances
 
     def ending(self, end: Indices) -> Floats:
@@ -49,7 +50,7 @@ class Beliefs:
         return self._begins[end - 1] + self._continues[end - 1]
 
 
-def agree(parses: Parses, texts: Sequence[Text], beliefs: Beliefs, settings: Agreement) -> list[Name]:
+def agree(parses: Parses, texts: Texts, beliefs: Beliefs, settings: Agreement) -> Spans:
     """The batch's names, in order and without overlap."""
     first, end, names, long_form_ends = _occurrences(parses, texts, beliefs)
     own = beliefs.whole(first, end)
@@ -62,45 +63,45 @@ def agree(parses: Parses, texts: Sequence[Text], beliefs: Beliefs, settings: Agr
 
     order = np.lexsort((-confidences, first - end))
     order = order[chances[order].sum(axis=1) >= settings.threshold]
-    columns = first, end, np.array(beliefs.types)[types], confidences
-    return without_overlap(map(Name, *(column[order].tolist() for column in columns)))
+    return Spans.of(first, end, np.array(beliefs.types, object)[types], confidences)[order].without_overlap()
 
 
 def _sums(values: Floats, groups: Indices) -> Floats:
     """For each row, the sum over its group."""
     sums = np.zeros((groups.max(initial=0) + 1, values.shape[1]), values.dtype)
-    np.add.at(sums, groups, values)
+    _at(np.add, sums, groups, values)
     return sums[groups]
 
 
-def _occurrences(parses: Parses, texts: Sequence[Text], beliefs: Beliefs) -> Indices:
+def _at(operation: np.ufunc, table: Floats, rows: Indices, values: Floats) -> None:
+    """As `operation.at`, which is quick only in one dimension."""
+    cells = rows[:, None] * table.shape[1] + np.arange(table.shape[1])
+    operation.at(table.reshape(-1), cells.ravel(), values.ravel())
+
+
+def _occurrences(parses: Parses, texts: Texts, beliefs: Beliefs) -> Indices:
     """Wherever a tagged name or a short form stands: its tokens, its number, and its long form's end or 0."""
     first, end, _ = beliefs.best
     end = _before_unmatched_bracket(parses, first, end)
     first, end = first[first < end], end[first < end]
-    written, numbers, found = parses.texts(first, end), count(), []
-    is_grammar = parses.tags.isin(*_FUNCTION_TAGS)
-    for text in texts:
-        rows = slice(*np.searchsorted(first, [text.tokens.start, text.tokens.stop]))
-        tagged = (name for name in written[rows] if any(map(str.isalnum, name)))
-        for name, spans in text.occurrences([*tagged, *text.definitions]).items():
-            number, long_form_end = (
-                next(numbers),
-                text.definitions[name][1][1] if name in text.definitions else 0,
-            )
-            for span in spans:
-                # A single letter is seldom the same thing twice, and `As` is not always arsenic.
-                is_alone = len(name) == 1 or (
-                    is_grammar[span[0]] and name.istitle() and span[1] == span[0] + 1
-                )
-                found.append((*span, next(numbers), 0) if is_alone else (*span, number, long_form_end))
+    tagged = (name for name in dict.fromkeys(texts.written(first, end)) if any(map(str.isalnum, name[1])))
+    defined = dict(zip(texts.definitions.short_forms, texts.definitions.long_end.tolist(), strict=True))
+    names = dict.fromkeys(tagged, 0) | defined
+    found = texts.occurrences(list(names))
+
+    # A single letter is seldom the same thing twice, and `As` is not always arsenic.
+    is_letter = np.array([len(name) == 1 for _, name in names], bool)[found.name]
+    is_title = np.array([name.istitle() for _, name in names], bool)[found.name]
+    is_grammar = parses.tags.isin(*_FUNCTION_TAGS)[found.first] & (found.end == found.first + 1)
+    is_alone = is_letter | is_grammar & is_title
+    numbers = np.where(is_alone, len(names) + is_alone.cumsum(), found.name)
+    long_form_ends = np.fromiter(names.values(), np.int64)[found.name] * ~is_alone
 
     # An occurrence within a longer name says nothing about the name on its own.
     lengths, (owners, tokens) = np.zeros(len(parses.words), np.int64), ranges(first, end)
     lengths[tokens] = (end - first)[owners]
-    columns = np.array(found, np.int64).reshape(-1, 4).T
-    first, end = columns[:2]
-    return columns[:, np.maximum(lengths[first], lengths[end - 1]) <= end - first]
+    is_free = np.maximum(lengths[found.first], lengths[found.end - 1]) <= found.end - found.first
+    return np.array([found.first, found.end, numbers, long_form_ends])[:, is_free]
 
 
 def _before_unmatched_bracket(parses: Parses, first: Indices, end: Indices) -> Indices:

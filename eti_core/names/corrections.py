@@ -1,91 +1,96 @@
 """Kinds of name that the tagger gets wrong, because its corpora have few of them."""
 
 import re
-from collections.abc import Sequence
+import tomllib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
 
 from eti_core.documents import Mention
+from eti_core.learning.arrays import Indices, Mask
 from eti_core.names.hints import Reading
-from eti_core.names.texts import Name, Text, without_overlap
+from eti_core.names.spans import Spans, next_marked
+from eti_core.names.texts import Texts
 from eti_core.parses import Parses
 from eti_core.vocabulary.model import Vocabulary
 
+WORDS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+CONTROL = re.compile("|".join(WORDS["controls"]))
 _RESIDUES = r"\d{1,2}(?:[-–/]\d{1,2})?"
 # Nerve fibres of one class have the same name.
 _AMYLOID_BETA = re.compile(
-    rf"\bA(?:beta|[βß])(?:\({_RESIDUES}\)|{_RESIDUES})?+(?!\w|[ -](?:fib[er]{{2}}|afferent|nerve))"
+    rf"A(?<!\wA)(?:beta|[βß])(?:\({_RESIDUES}\)|{_RESIDUES})?+(?!\w|[ -](?:fib[er]{{2}}|afferent|nerve))"
 )
 RULE_CONFIDENCE = 0.9
 _SUBSTITUTION = re.compile(r"[AC-IK-NP-TVWY][1-9]\d{1,3}[AC-IK-NP-TVWY]")
-_SILENCED = re.compile(r"s[ihg](?!RNA|NC$|CON|Con|CTL|C[Tt][Rr]|SCR|Scr|GFP|L[Uu][Cc])([A-Z]\w{2,})")
+_SILENCED = re.compile(r"s[ihg]([A-Z]\w{2,})")
 _FUSED = re.compile(r"([A-Z][A-Za-z\d]{1,7}?)([A-Z]\d{2,4}[A-Z])")
 
 
-def with_pathogens(mentions: Sequence[Name], parses: Parses, reading: Reading) -> list[Name]:
+def with_pathogens(mentions: Spans, parses: Parses, reading: Reading) -> Spans:
     """A virus or a bacterium stands where diseases do, and is taken for one, at times with its verb."""
-    species, diseases = ({*zip(*reading.exact(type), strict=True)} for type in ("Species", "Disease"))
-    is_verb = parses.tags.isin("VBZ", "VBP", "VBD")
-
-    def corrected(name: Name) -> Name:
-        end = next((token for token in range(name.first + 1, name.end) if is_verb[token]), name.end)
-        is_species = (name.first, end) in species and name[:2] not in diseases
-        return name._replace(end=end, type="Species") if is_species else name
-
-    return [corrected(name) if name.type == "Disease" else name for name in mentions]
+    first, end = mentions.first, mentions.end
+    verbs = np.minimum(next_marked(parses.tags.isin("VBZ", "VBP", "VBD"), first + 1), end)
+    is_species = mentions.are(["Disease"]) & _among(first, verbs, *reading.exact("Species"))
+    is_species &= ~_among(first, end, *reading.exact("Disease"))
+    types = np.where(is_species, "Species", mentions.type)
+    return replace(mentions, end=np.where(is_species, verbs, end), type=types)
 
 
-def with_amyloid_beta(mentions: Sequence[Name], parses: Parses, texts: Sequence[Text]) -> list[Name]:
+def with_amyloid_beta(mentions: Spans, parses: Parses, texts: Texts) -> Spans:
     """Add `Aβ(1-42)` and its like where no mention stands."""
-    found = [(t.document.pmid, *m.span()) for t in texts for m in _AMYLOID_BETA.finditer(t.document.text)]
-    if not found:
-        return list(mentions)
-    spans = zip(*(edge.tolist() for edge in parses.locate(*zip(*found, strict=True))), strict=True)
-    return without_overlap([*mentions, *(Name(a, b, "Chemical", RULE_CONFIDENCE) for a, b in spans)])
+    found = [(d.pmid, *match.span()) for d in texts.documents for match in _AMYLOID_BETA.finditer(d.text)]
+    first, end = parses.locate(*np.reshape(found, (-1, 3)).T)
+    return (mentions + Spans.of(first, end, "Chemical", RULE_CONFIDENCE)).without_overlap()
 
 
-def without_lookalikes(mentions: Sequence[Name], parses: Parses) -> list[Name]:
-    """`eGFR` is a measure of the kidneys, and not the gene EGFR."""
-    is_lookalike = parses.words.isin("eGFR")
-    return [name for name in mentions if not (name.end == name.first + 1 and is_lookalike[name.first])]
+def without_lookalikes(mentions: Spans, parses: Parses) -> Spans:
+    is_lookalike = parses.words.isin(*WORDS["lookalikes"])[mentions.first]
+    return mentions[~is_lookalike | (mentions.end > mentions.first + 1)]
 
 
-def with_silenced(mentions: Sequence[Name], parses: Parses, vocabulary: Vocabulary) -> list[Name]:
+def with_silenced(mentions: Spans, parses: Parses, vocabulary: Vocabulary) -> Spans:
     """Add `siSTAT3` and `shEZH2` where no mention stands."""
-
-    def is_silenced(word: str) -> bool:
-        gene = _SILENCED.fullmatch(word)
-        return bool(gene and any(sense.type == "Gene" for sense in vocabulary.senses(gene[1])))
-
-    tokens = parses.words.apply(is_silenced, bool).nonzero()[0].tolist()
-    return without_overlap([*mentions, *(Name(at, at + 1, "Gene", RULE_CONFIDENCE) for at in tokens)])
+    genes = {word: found[1] for word in parses.words.values if (found := _SILENCED.fullmatch(word))}
+    silenced = (
+        word
+        for word, gene in genes.items()
+        if not CONTROL.fullmatch(gene.lower()) and any(s.type == "Gene" for s in vocabulary.senses(gene))
+    )
+    tokens = np.flatnonzero(parses.words.isin(*silenced))
+    return (mentions + Spans.of(tokens, tokens + 1, "Gene", RULE_CONFIDENCE)).without_overlap()
 
 
 def unfused(mention: Mention, written: str, vocabulary: Vocabulary) -> list[Mention]:
-    """`BRAFV600E` is one word, and a gene and its variant. `V600E` alone is no gene."""
-    if mention.type == "Gene" and _SUBSTITUTION.fullmatch(written) and not vocabulary.senses(written):
+    """Of what was tagged as a gene. `BRAFV600E` is a gene and its variant, and `V600E` is no gene."""
+    if _SUBSTITUTION.fullmatch(written) and not vocabulary.senses(written):
         return [mention._replace(type="Variant")]
-    fused = _FUSED.fullmatch(written) if mention.type == "Gene" else None
+    fused = _FUSED.fullmatch(written)
     if not fused or vocabulary.senses(written) or all(s.type != "Gene" for s in vocabulary.senses(fused[1])):
         return [mention]
     middle = mention.start + fused.end(1)
     return [mention._replace(end=middle), Mention(middle, mention.end, "Variant")]
 
 
-def without_affixes(
-    mentions: Sequence[Name], parses: Parses, reading: Reading, vocabulary: Vocabulary
-) -> list[Name]:
+def without_affixes(mentions: Spans, parses: Parses, reading: Reading, vocabulary: Vocabulary) -> Spans:
     """Cut `si-`, `p-` or `-KD` off a gene, unless the whole is a name, as `P-glycoprotein` is."""
     matches, words = reading.matches, parses.words
-    known = set(zip(matches.first.tolist(), matches.end.tolist(), strict=True))
     prefixes = words.isin(*(affix.prefix[:-1] for affix in vocabulary.affixes if affix.prefix.endswith("-")))
     suffixes = words.isin(*(affix.suffix[1:] for affix in vocabulary.affixes if affix.suffix.startswith("-")))
-    hyphens = words.isin(*"-‐‑")
+    hyphens, first, end = words.isin(*"-‐‑"), mentions.first.copy(), mentions.end.copy()
+    is_prefix = prefixes & np.roll(hyphens, -1) & ~np.roll(words.apply(str.isdigit, bool), -2)
+    is_suffix = suffixes & np.roll(hyphens, 1)
 
-    def trimmed(name: Name) -> Name:
-        first, end = name.first, name.end
-        if name.type != "Gene" or end - first < 3 or (first, end) in known:
-            return name
-        if prefixes[first] and hyphens[first + 1] and not words.values[words.codes[first + 2]].isdigit():
-            return trimmed(name._replace(first=first + 2))
-        return name._replace(end=end - 2) if suffixes[end - 1] and hyphens[end - 2] else name
+    rows = np.flatnonzero(mentions.are(["Gene"]) & (is_prefix[first] | is_suffix[end - 1]))
+    while len(rows := rows[end[rows] - first[rows] >= 3]):
+        rows = rows[~_among(first[rows], end[rows], matches.first, matches.end)]
+        has_prefix = is_prefix[first[rows]]
+        end[rows] -= 2 * (is_suffix[end[rows] - 1] & ~has_prefix)
+        rows = rows[has_prefix]
+        first[rows] += 2
+    return replace(mentions, first=first, end=end)
 
-    return list(map(trimmed, mentions))
+
+def _among(first: Indices, end: Indices, other_first: Indices, other_end: Indices) -> Mask:
+    return np.isin(first << 32 | end, other_first << 32 | other_end)

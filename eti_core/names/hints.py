@@ -1,6 +1,5 @@
 """What the tagger reads: words, and hints from the vocabulary and from the rest of the document."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -8,7 +7,7 @@ import numpy as np
 
 from eti_core.learning.arrays import Indices, Mask, ranges
 from eti_core.learning.strings import Strings
-from eti_core.names.texts import Text
+from eti_core.names.texts import Texts
 from eti_core.parses import Parses
 from eti_core.vocabulary.model import TYPES, Matches, Vocabulary
 
@@ -35,7 +34,7 @@ class Reading:
     matches: Matches
 
     @classmethod
-    def of(cls, parses: Parses, texts: Sequence[Text], vocabulary: Vocabulary | None) -> Self:
+    def of(cls, parses: Parses, texts: Texts, vocabulary: Vocabulary | None) -> Self:
         words, bounds = parses.words, parses.sentence_bounds
         matches = find_matches(words, bounds, vocabulary)
         hints, glosses = np.zeros((len(words), HINTS), bool), np.arange(len(words))
@@ -43,13 +42,14 @@ class Reading:
         hints[1:, GLUED] = parses.starts[1:] == parses.ends[:-1]
         hints[bounds[:-1], GLUED] = False
 
-        types_ending = hints[:, ENDS : MATCH_COLUMNS : len(MATCH_HINTS)]
+        _, long_first, long_end, uses = texts.definitions
+        rows, short = ranges(uses.first, uses.end)
+        hints[short, SHORT_FORM] = hints[ranges(long_first, long_end)[1], LONG_FORM] = True
+        first, last = long_first[uses.name[rows]], long_end[uses.name[rows]] - 1
+        hints[short, MATCH_COLUMNS:SHORT_FORM] = hints[last, ENDS : MATCH_COLUMNS : len(MATCH_HINTS)]
         is_word = words.apply(lambda word: len(word) >= MIN_GLOSS_LENGTH and word.isalpha(), bool)
-        for occurrences, long_form in (pair for text in texts for pair in text.definitions.values()):
-            short, long = [token for span in occurrences for token in range(*span)], np.arange(*long_form)
-            hints[short, SHORT_FORM] = hints[long, LONG_FORM] = True
-            hints[short, MATCH_COLUMNS:SHORT_FORM] = types_ending[long[-1]]
-            glosses[short] = max(long[is_word[long]], default=long[-1])
+        last_word = np.maximum.accumulate(np.where(is_word, glosses, -1))[last]
+        glosses[short] = np.where(last_word >= first, last_word, last)
         return cls(words, bounds, hints, Strings(words.codes[glosses], words.values), matches)
 
     def exact(self, type: str) -> tuple[Indices, Indices]:

@@ -1,18 +1,21 @@
 """The `mentions` table: names with their concepts."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count
+from collections.abc import Sequence
+from itertools import chain, pairwise
+from operator import itemgetter
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from eti_core.documents import Mention
-from eti_core.learning.arrays import number_within
+from eti_core.learning.arrays import Indices, number_within
 from eti_core.names.corrections import unfused
-from eti_core.names.entities import MOLECULES, meaning
+from eti_core.names.entities import MOLECULES, are_molecules
 from eti_core.names.grounding.model import Grounder, Link, Tagged
+from eti_core.names.spans import Spans, next_marked
 from eti_core.names.terms import ENTITY_TYPES
-from eti_core.names.texts import Name, Text, edges_of
+from eti_core.names.texts import Texts
 from eti_core.names.variants import identify_variants
 from eti_core.parses import Parses
 from eti_core.tables import MENTIONS
@@ -21,55 +24,71 @@ from eti_core.vocabulary.model import Vocabulary
 
 def mention_table(
     parses: Parses,
-    texts: Sequence[Text],
-    names: Sequence[Name],
-    entities: Sequence[Name],
+    texts: Texts,
+    names: Spans,
+    entities: Spans,
     vocabulary: Vocabulary | None = None,
     grounder: Grounder | None = None,
 ) -> pa.Table:
     """A row for each concept of each name, or one with none."""
-    first, end = edges_of(names)
-    written, entity_ids = parses.texts(first, end), list(_entity_ids(parses, names, entities))
-    starts, ends = parses.starts[first].tolist(), parses.ends[end - 1].tolist()
-    sentence_ids = parses.sentences["sentence_id"].to_numpy()[parses.sentence_rows[first]].tolist()
-
-    tagged, origins = list[Tagged](), list[dict[Mention, int]]()
-    for text in texts:
-        own = dict[Mention, int]()
-        for n in range(*np.searchsorted(first, [text.tokens.start, text.tokens.stop])):
-            mention = Mention(starts[n], ends[n], names[n].type)
-            own |= dict.fromkeys(unfused(mention, written[n], vocabulary) if vocabulary else [mention], n)
-        tagged.append(Tagged(text.document.text, list(own), text.long_forms))
-        origins.append(own)
+    mentions, origins = _mentions(parses, names, vocabulary)
+    pmids = parses.pmids[names.first[origins]]
+    bounds = pmids.searchsorted([document.pmid for document in texts.documents]).tolist()
+    tagged = [
+        Tagged(document.text, mentions[start:stop], texts.long_forms[document.pmid])
+        for document, (start, stop) in zip(texts.documents, pairwise([*bounds, len(mentions)]), strict=True)
+    ]
     grounded = grounder.ground(tagged) if grounder else [[[] for _ in text.mentions] for text in tagged]
+    # Only the vocabulary speaks for some types, so one of those with no concept was a false match.
+    links = [
+        own or ([] if grounder and mention.type in ENTITY_TYPES else [Link("", "", 1, mention.type)])
+        for mention, own in zip(
+            mentions, chain.from_iterable(map(_with_variants, tagged, grounded)), strict=True
+        )
+    ]
+    written = [text.text[start:end] for text in tagged for start, end, _, _ in text.mentions]
 
-    rows: list[dict[str, object]] = []
-    for text, of_text, own, links in zip(texts, tagged, origins, grounded, strict=True):
-        numbers = count()
-        for (mention, n), of_mention in zip(own.items(), _with_variants(of_text, links), strict=True):
-            if grounder and not of_mention and mention.type in ENTITY_TYPES:
-                continue  # Only the vocabulary speaks for these types, so this was a false match.
-            rows += [
-                {
-                    "pmid": text.document.pmid,
-                    "mention_id": next(numbers),
-                    "sentence_id": sentence_ids[n],
-                    "start_char": mention.start,
-                    "end_char": mention.end,
-                    "text": of_text.text[mention.start : mention.end],
-                    "type": (link or mention).type,
-                    "concept_id": link and link.concept_id,
-                    "concept_name": link and link.concept_name,
-                    "entity_id": entity_ids[n] if mention.type == names[n].type else None,
-                    "confidence": min(names[n].confidence * (link.probability if link else 1), 1),
-                }
-                for link in list[Link | None](of_mention) or [None]
-            ]
-    return pa.Table.from_pylist(rows, MENTIONS.schema)
+    rows = np.repeat(np.arange(len(links)), list(map(len, links)))
+    starts, ends, tagged_types, _ = (np.array(column, object)[rows] for column in _columns(mentions, 4))
+    ids, concept_names, probabilities, types = _columns(list(chain.from_iterable(links)), 4)
+    of_rows, entity_ids = names[origins[rows]], _entity_ids(parses, names, entities)[origins[rows]]
+    columns = {
+        "pmid": pmids[rows],
+        "mention_id": number_within(pmids[rows]),
+        "sentence_id": parses.sentences["sentence_id"].to_numpy()[parses.sentence_rows[of_rows.first]],
+        "start_char": starts,
+        "end_char": ends,
+        "text": np.array(written, object)[rows],
+        "type": types,
+        "concept_id": [id or None for id in ids],
+        "concept_name": [name or None for name in concept_names],
+        "entity_id": pa.array(entity_ids, mask=(entity_ids < 0) | (tagged_types != of_rows.type)),
+        "confidence": np.minimum(of_rows.confidence * probabilities, 1),
+    }
+    return pa.table(columns, MENTIONS.schema)
+
+
+def _columns(rows: Sequence[tuple[Any, ...]], count: int) -> list[list[Any]]:
+    return [list(map(itemgetter(column), rows)) for column in range(count)]
+
+
+def _mentions(parses: Parses, names: Spans, vocabulary: Vocabulary | None) -> tuple[list[Mention], Indices]:
+    """Each with its row of `names`, of which one may be two mentions."""
+    starts, ends = parses.starts[names.first].tolist(), parses.ends[names.end - 1].tolist()
+    parts = [[mention] for mention in map(Mention, starts, ends, names.type)]
+    if vocabulary:
+        genes = np.flatnonzero(names.are(["Gene"]))
+        for row, written in zip(
+            genes.tolist(), parses.texts(names.first[genes], names.end[genes]), strict=True
+        ):
+            parts[row] = unfused(parts[row][0], written, vocabulary)
+    return list(chain.from_iterable(parts)), np.repeat(np.arange(len(parts)), list(map(len, parts)))
 
 
 def _with_variants(tagged: Tagged, links: Sequence[list[Link]]) -> list[list[Link]]:
     """A variant is in no vocabulary, so it is named by its gene's symbol and its change."""
+    if all(mention.type != "Variant" for mention in tagged.mentions):
+        return list(links)
     sole = [of_mention[0].concept_id if len(of_mention) == 1 else None for of_mention in links]
     symbols = {link.concept_id: link.concept_name for of_mention in links for link in of_mention}
     variants = {}
@@ -80,23 +99,18 @@ def _with_variants(tagged: Tagged, links: Sequence[list[Link]]) -> list[list[Lin
     return [variants.get(*pair) for pair in zip(tagged.mentions, links, strict=True)]
 
 
-def _entity_ids(parses: Parses, names: Sequence[Name], entities: Sequence[Name]) -> Iterator[int | None]:
+def _entity_ids(parses: Parses, names: Spans, entities: Spans) -> Indices:
     """A molecule names the molecule that it overlaps. Others name an entity that ends where they do.
 
-    So `HeLa` names `HeLa cells`, but `breast cancer` does not name `breast cancer cells`.
+    So `HeLa` names `HeLa cells`, but `breast cancer` does not name `breast cancer cells`. None is -1.
     """
-    ids = number_within(parses.pmids[edges_of(entities)[0]]).tolist()
-    molecules, others = dict[int, int](), dict[int, int]()
-    is_cell = parses.words.isin("cell", "cells", "line", "lines")
-    for id, (first, end, type, _) in zip(ids, entities, strict=True):
-        if meaning(type) in MOLECULES:
-            molecules |= dict.fromkeys(range(first, end), id)
-        else:
-            others[end] = id
-    for first, end, type, _ in names:
-        if type in MOLECULES:
-            yield next((molecules[token] for token in range(first, end) if token in molecules), None)
-        else:
-            while type == "CellLine" and end not in others and end < len(is_cell) and is_cell[end]:
-                end += 1
-            yield others.get(end)
+    ids, is_molecule = number_within(parses.pmids[entities.first]), are_molecules(entities)
+    tokens = len(parses.words)
+    molecules = np.append(ids[is_molecule], -1)[entities[is_molecule].owners(tokens + 1)]
+    overlap = next_marked(molecules[:-1] >= 0, names.first)
+
+    by_end = np.full(tokens + 1, -1)
+    by_end[entities.end[~is_molecule]] = ids[~is_molecule]
+    stops = (by_end[:-1] >= 0) | ~parses.words.isin("cell", "cells", "line", "lines")
+    end = np.where(names.are(["CellLine"]), next_marked(stops, names.end), names.end)
+    return np.where(names.are(MOLECULES), np.where(overlap < names.end, molecules[overlap], -1), by_end[end])

@@ -25,7 +25,7 @@ from eti_core.names.mentions import mention_table
 from eti_core.names.sites import SITE, with_sites
 from eti_core.names.tagger import EntityTagger
 from eti_core.names.terms import with_terms
-from eti_core.names.texts import Text
+from eti_core.names.texts import Texts
 from eti_core.parses import Parses
 from eti_core.syntax.passages import split_passages
 from eti_core.tables import ENTITIES, MENTIONS, Table
@@ -57,7 +57,7 @@ class NameModel:
         return dict(zip((ENTITIES, MENTIONS), map(pa.concat_tables, zip(*batches, strict=True)), strict=True))
 
     def _predict(self, documents: Sequence[Document], parses: Parses) -> tuple[pa.Table, pa.Table]:
-        texts = [Text(document, parses) for document in documents]
+        texts = Texts(documents, parses)
         reading = Reading.of(parses, texts, self.vocabulary)
         of_entities, of_mentions = self.tagger.tag(reading)
         if not self.tagger.reads_hints:

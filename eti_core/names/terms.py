@@ -1,12 +1,16 @@
 """Cell types, anatomy and processes, which the vocabulary finds and the tagger confirms."""
 
-from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import reduce
+from operator import add
 
 import numpy as np
 
 from eti_core.names.agreement import Beliefs
+from eti_core.names.corrections import WORDS
 from eti_core.names.hints import Reading, outermost
-from eti_core.names.texts import Name, Text, without_overlap
+from eti_core.names.spans import Spans
+from eti_core.names.texts import Texts
 from eti_core.parses import Parses
 from eti_core.vocabulary.keys import key
 
@@ -27,39 +31,31 @@ ENTITY_TYPES = {
     "Process": (),
 }
 MIN_CONFIDENCE = 0.5
-# The ontologies have these, but in a text they say nothing, or mean something else.
-_VAGUE_NAMES = "adult, biological process, cell, cellular process, death, organ, synthesis, tissue, tube"
-VAGUE = {*map(key, _VAGUE_NAMES.split(","))}
+_VAGUE = {*map(key, WORDS["vague"])}
 
 
-def with_terms(
-    mentions: Sequence[Name], parses: Parses, texts: Sequence[Text], reading: Reading, entities: Beliefs
-) -> list[Name]:
+def with_terms(mentions: Spans, parses: Parses, texts: Texts, reading: Reading, entities: Beliefs) -> Spans:
     """Add cell types, anatomy and processes, and their short forms, where no other mention stands."""
-    terms = sorted(
-        _terms(parses, reading, entities), key=lambda term: (term.first - term.end, -term.confidence)
-    )
-    by_end = {term.end: term for term in without_overlap([*mentions, *terms]) if term.type in ENTITY_TYPES}
-    short_forms = [
-        term._replace(first=first, end=end)
-        for text in texts
-        for occurrences, long_form in text.definitions.values()
-        if (term := by_end.get(long_form[1])) and term.first <= long_form[0]
-        for first, end in occurrences
-    ]
-    return without_overlap([*short_forms, *mentions, *terms])
+    terms = reduce(add, (_terms(type, parses, reading, entities) for type in ENTITY_TYPES))
+    names = mentions + terms[np.lexsort((-terms.confidence, terms.first - terms.end))]
+    free = names.without_overlap()
+    free = free[free.are(ENTITY_TYPES)]
+
+    _, long_first, long_end, uses = texts.definitions
+    rows = free.owners(len(parses.words))[long_first[uses.name]]
+    own = np.flatnonzero(np.append(free.end, -1)[rows] == long_end[uses.name])
+    short_forms = replace(free[rows[own]], first=uses.first[own], end=uses.end[own])
+    return (short_forms + names).without_overlap()
 
 
-def _terms(parses: Parses, reading: Reading, entities: Beliefs) -> Iterator[Name]:
-    is_noun = parses.tags.apply(lambda tag: tag.startswith("NN"), bool)
-    for type, entity_types in ENTITY_TYPES.items():
-        first, end = reading.exact(type)
-        beliefs = entities.ending(end)
-        if entity_types:
-            chances = beliefs[:, np.isin(entities.types, entity_types)].sum(axis=1)
-        else:
-            chances = (1 - beliefs.sum(axis=1)) * is_noun[end - 1]
-        rows = np.flatnonzero((chances >= MIN_CONFIDENCE) & outermost(first, end))
-        for row, name in zip(rows, parses.texts(first[rows], end[rows]), strict=True):
-            if key(name) not in VAGUE:
-                yield Name(int(first[row]), int(end[row]), type, float(chances[row]))
+def _terms(type: str, parses: Parses, reading: Reading, entities: Beliefs) -> Spans:
+    first, end = reading.exact(type)
+    beliefs = entities.ending(end)
+    if ENTITY_TYPES[type]:
+        chances = beliefs[:, np.isin(entities.types, ENTITY_TYPES[type])].sum(axis=1)
+    else:
+        chances = (1 - beliefs.sum(axis=1)) * parses.tags.apply(lambda tag: tag.startswith("NN"), bool)[
+            end - 1
+        ]
+    terms = Spans.of(first, end, type, chances)[(chances >= MIN_CONFIDENCE) & outermost(first, end)]
+    return terms[np.array([key(name) not in _VAGUE for name in parses.texts(terms.first, terms.end)], bool)]

@@ -1,83 +1,105 @@
-"""One document of a batch, and the names in it."""
+"""The documents of a batch: what they abbreviate, and where a name stands in them."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress, count
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eti_core.documents import Document
-from eti_core.learning.arrays import Indices
+from eti_core.learning.arrays import Indices, ranges
 from eti_core.names.abbreviations import long_forms
 from eti_core.parses import Parses
+from eti_core.parses.rows import in_batch
 
-Span = tuple[int, int]
-"""A first token and an end token, among all of the batch."""
-
-
-class Name(NamedTuple):
-    first: int
-    end: int
-    type: str
-    confidence: float
+Written = tuple[int, str]
+"""A document's `pmid`, and a name as it is written there."""
 
 
-class Text:
-    def __init__(self, document: Document, parses: Parses) -> None:
-        self.document, self.long_forms, self._parses = document, long_forms(document.text), parses
-        self.tokens = range(*np.searchsorted(parses.pmids, [document.pmid, document.pmid + 1]).tolist())
+class Occurrences(NamedTuple):
+    """Each one's name, as its place in a list, and its tokens. They are sorted in that order."""
+
+    name: Indices
+    first: Indices
+    end: Indices
+
+
+class Definitions(NamedTuple):
+    """Short forms, where their long forms first stand, and where they themselves do."""
+
+    short_forms: list[Written]
+    long_first: Indices
+    long_end: Indices
+    uses: Occurrences
+
+
+class Texts:
+    """`documents` are sorted by `pmid`, and `parses` has their sentences and no others."""
+
+    def __init__(self, documents: Sequence[Document], parses: Parses) -> None:
+        self.documents, self._parses = documents, parses
+        self.long_forms = {document.pmid: long_forms(document.text) for document in documents}
 
     @cached_property
-    def definitions(self) -> dict[str, tuple[list[Span], Span]]:
-        """For each short form, all its occurrences and the first of its long form."""
-        found = self.occurrences([*self.long_forms, *self.long_forms.values()])
-        pairs = self.long_forms.items()
-        return {
-            short: (found[short], found[long][0]) for short, long in pairs if found[short] and found[long]
-        }
+    def definitions(self) -> Definitions:
+        """Those in which both forms are whole tokens."""
+        pairs = [(pmid, *pair) for pmid, of_text in self.long_forms.items() for pair in of_text.items()]
+        shorts, longs = [(pmid, short) for pmid, short, _ in pairs], [(pmid, long) for pmid, _, long in pairs]
+        distinct = {name: number for number, name in enumerate(dict.fromkeys(shorts + longs))}
+        found = self.occurrences(list(distinct))
+        bounds = np.searchsorted(found.name, np.arange(len(distinct) + 1))
+        counts, of_long = np.diff(bounds), np.array([distinct[long] for long in longs], np.int64)
+        kept = np.flatnonzero(counts[: len(shorts)] * counts[of_long])
+        (names, uses), defining = ranges(bounds[kept], bounds[kept + 1]), bounds[of_long[kept]]
+        return Definitions(
+            [shorts[number] for number in kept.tolist()],
+            found.first[defining],
+            found.end[defining],
+            Occurrences(names, found.first[uses], found.end[uses]),
+        )
 
-    def occurrences(self, names: Iterable[str]) -> dict[str, list[Span]]:
+    def occurrences(self, names: Sequence[Written]) -> Occurrences:
         """As whole tokens of one sentence. The work grows with how many lengths the names have."""
-        found: dict[str, list[Span]] = {name: [] for name in names}
-        text, rows, (starts, openings, ends) = self.document.text, self._parses.sentence_rows, self._edges
-        lengths: defaultdict[str, set[int]] = defaultdict(set)
-        for name in found:
-            lengths[name[:2]].add(len(name))
-        if any(len(name) == 1 for name in found):
-            for opening in openings:
-                if opening[0] in found:
-                    lengths[opening].add(1)
-        for place in compress(count(), map(lengths.__contains__, openings)):
-            token, start = self.tokens[place], starts[place]
-            for length in lengths[openings[place]]:
-                if (
-                    (end := ends.get(start + length))
-                    and (name := text[start : start + length]) in found
-                    and rows[token] == rows[end - 1]
-                ):
-                    found[name].append((token, end))
-        return found
+        parses, (codes, tokens, sorted_openings) = self._parses, self._by_opening
+        shapes = {
+            (pmid, codes[opening], len(name))
+            for pmid, name in names
+            for opening in (name[:1], name[:2])
+            if opening in codes
+        }
+        pmids, openings, lengths = np.fromiter(chain.from_iterable(shapes), np.int64).reshape(-1, 3).T
+        sought = in_batch(pmids, openings)
+        rows, places = ranges(*np.searchsorted(sorted_openings, [sought, sought + 1]))
+        first = tokens[places]
+        starts, token_after = self._edges
+        end = token_after.take(starts[first] + lengths[rows], mode="clip")
+        is_whole = (end > 0) & (parses.sentence_rows[first] == parses.sentence_rows[end - 1])
+        first, end = first[is_whole], end[is_whole].astype(np.int64)
+
+        numbers = {name: number for number, name in enumerate(names)}
+        found = np.array([numbers.get(name, -1) for name in self.written(first, end)], np.int64)
+        order = np.lexsort((first, found))[np.count_nonzero(found < 0) :]
+        return Occurrences(found[order], first[order], end[order])
+
+    def written(self, first: Indices, end: Indices) -> list[Written]:
+        return list(zip(self._parses.pmids[first].tolist(), self._parses.texts(first, end), strict=True))
 
     @cached_property
-    def _edges(self) -> tuple[list[int], list[str], dict[int, int]]:
-        """Where each token starts; the two characters there; and by where each ends, the token after it."""
-        text, tokens = self.document.text, slice(self.tokens.start, self.tokens.stop)
-        starts, ends = self._parses.starts[tokens].tolist(), self._parses.ends[tokens].tolist()
-        return starts, [text[at : at + 2] for at in starts], dict(zip(ends, count(tokens.start + 1)))
+    def _edges(self) -> tuple[Indices, NDArray[np.int32]]:
+        """In the documents end to end: where each token starts, and by where one ends, the next token."""
+        parses, lengths = self._parses, [len(document.text) for document in self.documents]
+        origins = np.cumsum([0, *lengths])[np.searchsorted(list(self.long_forms), parses.pmids)]
+        token_after = np.zeros(sum(lengths) + 2, np.int32)
+        token_after[origins + parses.ends] = np.arange(len(origins)) + 1
+        return origins + parses.starts, token_after
 
-
-def edges_of(names: Sequence[Name]) -> tuple[Indices, Indices]:
-    first, end = np.array([name[:2] for name in names], np.int64).reshape(-1, 2).T
-    return first, end
-
-
-def without_overlap(names: Iterable[Name]) -> list[Name]:
-    """In the order of the text. Of two that overlap, the one that is listed first stays."""
-    taken, kept = set[int](), []
-    for name in names:
-        if taken.isdisjoint(tokens := range(name.first, name.end)):
-            taken.update(tokens)
-            kept.append(name)
-    return sorted(kept)
+    @cached_property
+    def _by_opening(self) -> tuple[dict[str, int], Indices, Indices]:
+        """A code for the words' first two characters; the tokens, by document and code; and those two."""
+        codes: dict[str, int] = {}
+        of_tokens = self._parses.words.apply(lambda word: codes.setdefault(word[:2], len(codes)), np.int64)
+        openings = in_batch(self._parses.pmids, of_tokens)
+        tokens = openings.argsort()
+        return codes, tokens, openings[tokens]

@@ -17,7 +17,7 @@ from eti_core.names.model import vocabulary_of
 from eti_core.names.swapping import Swapper
 from eti_core.names.tagger import FEATURE_VERSION, MODEL
 from eti_core.names.tagger_training import EntitySettings, train_entities
-from eti_core.names.texts import Text
+from eti_core.names.texts import Texts
 from eti_core.parses import Parses
 from eti_core.syntax.model import Syntax
 from eti_core.syntax.word_vectors import WordVectors
@@ -80,7 +80,7 @@ def train_names(
 
 
 def label(corpus: Corpus, parses: Parses, vocabulary: Vocabulary | None) -> LabelledCorpus:
-    reading = Reading.of(parses, [Text(document, parses) for document in as_documents(corpus)], vocabulary)
+    reading = Reading.of(parses, Texts(as_documents(corpus), parses), vocabulary)
     return LabelledCorpus.of(
         parses, reading, mention_table([text.entities for text in corpus]), is_of_mentions(corpus)
     )

@@ -6,8 +6,9 @@ import numpy as np
 
 from eti_core.documents import Document
 from eti_core.names.agreement import Beliefs
+from eti_core.names.spans import Spans
 from eti_core.names.tagger import Tagging
-from eti_core.names.texts import Name, Text
+from eti_core.names.texts import Texts
 from eti_core.parses import Parses
 
 MARK = re.compile(r"\[([^\[\]|]*)\|(\w+)(?:\|([\d.]+))?\]")
@@ -17,7 +18,7 @@ class Marked:
     def __init__(self, syntax, marked):
         self.document = Document(0, MARK.sub(r"\1", marked))
         self.parses = Parses(syntax.parse([self.document]))
-        self.texts = [Text(self.document, self.parses)]
+        self.texts = Texts([self.document], self.parses)
         self.names = self.read(marked)
 
     def read(self, marked):
@@ -26,13 +27,13 @@ class Marked:
         for mark in MARK.finditer(marked):
             start = len(MARK.sub(r"\1", marked[: mark.start()]))
             (first,), (end,) = self.parses.locate([0], [start], [start + len(mark[1])])
-            names.append(Name(int(first), int(end), mark[2], float(mark[3] or 0.99)))
-        return names
+            names.append((first, end, mark[2], float(mark[3] or 0.99)))
+        return Spans.of(*np.array(names, object).reshape(-1, 4).T)
 
     def beliefs(self, names=None):
         """Those of a tagger that gives each name's tokens their labels with about its chance."""
         names = self.names if names is None else names
-        types = sorted({name.type for name in names})
+        types = sorted(set(names.type))
         chances = np.full((len(self.parses.words), 2 * len(types) + 1), 1e-4, np.float32)
         chances[:, 0] = 1
         for first, end, type, chance in names:
@@ -44,7 +45,7 @@ class Marked:
 
     def write(self, names):
         text = self.document.text
-        for first, end, type, _ in reversed(names):
+        for first, end, type, _ in reversed(list(names)):
             start, stop = self.parses.starts[first], self.parses.ends[end - 1]
             text = f"{text[:start]}[{text[start:stop]}|{type}]{text[stop:]}"
         return text

@@ -48,5 +48,5 @@ def test_a_document_is_decided_together(marked, tagged, agreed):
 
 def test_a_name_that_stands_once_has_the_chance_that_the_tagger_gives_it(marked):
     text = marked("We gave [zotinib|Drug|0.7].")
-    [name] = agree(text.parses, text.texts, text.beliefs(), Agreement())
-    assert name.confidence == pytest.approx(0.7, abs=0.01)
+    names = agree(text.parses, text.texts, text.beliefs(), Agreement())
+    assert names.confidence.tolist() == pytest.approx([0.7], abs=0.01)

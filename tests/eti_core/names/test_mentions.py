@@ -1,13 +1,14 @@
 import pytest
 
-from eti_core.names.corrections import with_pathogens, without_affixes
+from eti_core.names.corrections import with_pathogens, with_silenced, without_affixes
 from eti_core.names.entities import with_molecules
 from eti_core.names.grounding.model import Link
 from eti_core.names.hints import Reading
 from eti_core.names.mentions import mention_table
 from eti_core.names.terms import with_terms
 from eti_core.tables import rows_of
-from eti_core.vocabulary.model import Affix
+from eti_core.vocabulary.model import Affix, Vocabulary
+from tests.vocabularies import tiny_vocabulary
 
 
 class Dictionary:
@@ -61,7 +62,7 @@ def test_a_list_gives_a_row_for_each_concept_and_a_variant_is_named_for_its_gene
             Link("MESH:D2", "Ovary", 1, "Disease"),
         ],
     }
-    table = mention_table(text.parses, text.texts, text.names, [], grounder=Dictionary(links))
+    table = mention_table(text.parses, text.texts, text.names, text.read(""), grounder=Dictionary(links))
     assert list(rows_of(table, "mention_id", "start_char", "concept_id", "concept_name")) == [
         (0, 0, "HGNC:1097", "BRAF"),
         (1, 5, "HGNC:1097#p.V600E", "BRAF p.V600E"),
@@ -96,6 +97,12 @@ def test_an_affix_is_cut_off_unless_the_whole_is_a_name(marked, few_names, monke
         text.write(found)
         == "si-[TP53|Gene], [VEGF|Gene]-KD, [TNF-alpha|Gene], [si-21|Gene] and [si-oxide|Chemical]"
     )
+
+
+def test_a_silenced_gene_is_a_mention_unless_it_is_a_control(marked, tmp_path):
+    rows = [("HGNC:11998", "TP53", "Gene", "", ""), ("HGNC:90001", "ZOT1", "Gene", "Scr", "")]
+    text, vocabulary = marked("shTP53, shScr and siZOT"), Vocabulary.load(tiny_vocabulary(tmp_path, rows))
+    assert text.write(with_silenced(text.names, text.parses, vocabulary)) == "[shTP53|Gene], shScr and siZOT"
 
 
 def test_an_organism_is_no_disease(marked, few_names):
