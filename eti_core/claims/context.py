@@ -14,7 +14,7 @@ def with_context(evidence: Evidence, claims: Sequence[Claim]) -> list[Claim]:
     """The same claims in the same order, with `species_id`, `context_id`, `aspect` and `direct`."""
     if not claims:
         return []
-    settings, found = Settings(evidence, evidence.tokens), list[Claim]()
+    settings, found = Settings(evidence, {claim.subject.pmid for claim in claims}), list[Claim]()
     for claim in claims:
         if claim.predicate in (BINDS, METABOLISES) and not claim.direct:
             claim = claim._replace(direct=True)

@@ -34,11 +34,14 @@ def event_claims(evidence: Evidence) -> list[Claim]:
     if not (len(evidence.events) and len(evidence.mention_rows)):
         return []
     graph, wording = evidence.graph, evidence.graph.wording
-    naming, claims = Naming(evidence.mentions, wording.tokens), list[Claim]()
-    for event in graph.events:
-        if event.type == "Binding" and naming.may_relate(event):
+    events = [event for event in graph.events if event.type == "Binding" or "Cause" in event.roles]
+    sentences = {(event.pmid, event.sentence_id) for event in events}
+    mentions = [mention for mention in evidence.mentions if (mention.pmid, mention.sentence_id) in sentences]
+    naming, claims = Naming(mentions, wording.tokens), list[Claim]()
+    for event in filter(naming.may_relate, events):
+        if event.type == "Binding":
             claims += _bindings(event, wording, naming)
-        elif "Cause" in event.roles and naming.may_relate(event):
+        else:
             for effect in graph.effects(event):
                 claims += _claims(_by_what_is_removed(effect), wording.tokens, naming)
     return [claim for claim in dict.fromkeys(claims) if claim.subject.key != claim.object.key]

@@ -14,25 +14,10 @@ MOLECULES = ("Gene", "Chemical")
 _ANY_TUMOUR = "MESH:D009369"
 # These only say how a gene is regulated, or are too vague to ask about: transcription, gene expression,
 # translation, phosphorylation, signalling, secretion, localisation, transport, synthesis, metabolism, growth.
-_BARE_PROCESSES = {
-    f"GO:{number:07}"
-    for number in (
-        6351,
-        10467,
-        10468,
-        2000144,
-        6412,
-        16310,
-        23052,
-        7165,
-        46903,
-        7588,
-        51179,
-        6810,
-        9058,
-        8152,
-    )
-} | {"GO:0040007", "GO:0009293"}
+_BARE_PROCESSES = frozenset(
+    """GO:0006351 GO:0010467 GO:0010468 GO:2000144 GO:0006412 GO:0016310 GO:0023052 GO:0007165 GO:0046903
+    GO:0007588 GO:0051179 GO:0006810 GO:0009058 GO:0008152 GO:0040007 GO:0009293""".split()  # noqa: SIM905
+)
 
 
 class Naming:

@@ -1,7 +1,7 @@
 """The species, and the cells or the tissue, in which a claim was seen. A wrong one is worse than none."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 import pyarrow.compute as pc
 
@@ -9,7 +9,6 @@ from eti_core.claims.claim import Claim, Named
 from eti_core.claims.evidence import Evidence
 from eti_core.claims.ties import Tie
 from eti_core.events.lexicon import NAME_WORDS
-from eti_core.events.relations.tokens import Tokens
 from eti_core.tables import rows_of
 
 _PLACES = ("CellLine", "CellType", "Anatomy")
@@ -39,17 +38,19 @@ class _Column:
 
 
 class Settings:
-    def __init__(self, evidence: Evidence, tokens: Tokens) -> None:
-        self._tokens, self._species, self._places = tokens, _Column(), _Column()
-        places = [mention for mention in evidence.mentions if mention.type in _PLACES]
+    def __init__(self, evidence: Evidence, pmids: Container[int]) -> None:
+        """For the claims of these documents."""
+        self._tokens, self._species, self._places = evidence.tokens, _Column(), _Column()
+        places = [m for m in evidence.mentions if m.type in _PLACES and m.pmid in pmids]
+        species = [m for m in evidence.mentions if m.type == "Species" and m.pmid in pmids]
         self._placed = set[int]()
         self._names = {token for mention in places for token in range(mention.first, mention.end)}
-        described = {self._add(m, self._species) for m in evidence.mentions if m.type == "Species"} - {-1}
+        described = {self._add(m, self._species) for m in species} - {-1}
         lines = defaultdict[tuple[int, str], bool](bool)
         for mention in places:
             noun = self._add(mention, self._places)
             if mention.type == "CellLine":
-                lines[mention.pmid, mention.key] |= noun in described or tokens.head(noun) in described
+                lines[mention.pmid, mention.key] |= noun in described or self._tokens.head(noun) in described
         # A cell line may be of any species, unless the text says `human A172 cells`.
         for (pmid, _), is_described in lines.items():
             if not is_described:
@@ -60,11 +61,12 @@ class Settings:
         """Its `species_id` and `context_id`."""
         if (pmid := claim.subject.pmid) not in self._placed:
             return None, None
-        if tie.ligand() >= 0 and tie.is_description():
-            return None, None  # `Rats got the ACE inhibitor captopril` does not test it on their ACE.
         words, is_result = [*tie.words, *tie.frame()], self._is_result(tie)
         species = self._species.value(words, pmid, is_result)
-        return species, None if claim.object.type == "Disease" else self._places.value(words, pmid, is_result)
+        place = None if claim.object.type == "Disease" else self._places.value(words, pmid, is_result)
+        # `Rats got the ACE inhibitor captopril` does not test it on their ACE.
+        is_aside = (species or place) and tie.ligand() >= 0 and tie.is_description()
+        return (None, None) if is_aside else (species, place)
 
     def _add(self, mention: Named, column: _Column) -> int:
         """Returns the head of its phrase."""
@@ -127,6 +129,6 @@ class Settings:
     def _is_result(self, tie: Tie) -> bool:
         """Abstracts give their own results in the past tense, and what is known in the present."""
         t, top = self._tokens, tie.top
-        before = t.step(top, -1)
-        is_past = t.word(before) in ("was", "were") or t.word(t.step(before, -1)) in ("was", "were")
-        return t.tag(top) == "VBD" or (t.tag(top) == "VBN" and is_past)
+        if t.tag(top) == "VBN":
+            return any(t.word(token) in ("was", "were") for token in t.before(top, 2))
+        return t.tag(top) == "VBD"

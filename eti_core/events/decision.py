@@ -13,7 +13,7 @@ from eti_core.events.frames import Frames
 from eti_core.events.grammar import Grammar
 from eti_core.events.mentions import Mentions
 from eti_core.events.nesting import THEME
-from eti_core.learning.arrays import Floats, Mask
+from eti_core.learning.arrays import Floats, Mask, highest
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def needs_holder(mentions: Mentions, grammar: Grammar, edges: Edges) -> Mask:
 
 def trigger_evidence(found: Found) -> Floats:
     """What the trigger model and the reader believe of each mention, and how sure its best event is."""
-    best = np.zeros(len(found.mentions), np.float32)
-    np.maximum.at(best, np.array([event.trigger for event in found.events], np.int64), found.confidence)
+    triggers = np.array([event.trigger for event in found.events], np.int64)
+    best = highest(triggers, found.confidence, len(found.mentions))
     own, verdict = (logit(belief.clip(0.01, 0.99)) for belief in (found.mentions.confidence, found.verdicts))
     return np.column_stack([own, verdict, best > 0, best, own * (best > 0)])

@@ -11,7 +11,7 @@ from eti_core.events.context import PLAIN
 from eti_core.events.frames import Frames
 from eti_core.events.grammar import MAX_ARGUMENTS
 from eti_core.events.topics import topics
-from eti_core.learning.arrays import Floats, Indices, ranges
+from eti_core.learning.arrays import Floats, Indices, highest, ranges
 from eti_core.learning.hashed_features import Feature
 from eti_core.learning.hashing import Hashes, join, padded
 from eti_core.learning.network import Inputs
@@ -80,7 +80,7 @@ def _left_over(frames: Frames, shape: Hashes) -> Iterator[Feature]:
     full = frames.pairs.full
     opening = np.append(full.at(full.is_first, full.low.astype(np.uint64)).astype(np.int64), -1)
     owners, dependents = c.dependents(word)
-    unused = (opening[pairs][owners] != dependents[:, None]).all(axis=1)
+    unused = (opening[pairs].T.take(owners, axis=1) != dependents).all(axis=0)
     owners, dependents = owners[unused], dependents[unused]
     yield owners, join("unused", c.link[dependents], c.kind[dependents])
     yield owners, join("unused and shape", c.link[dependents], c.kind[dependents], shape[owners])
@@ -122,9 +122,9 @@ def _own_numbers(frames: Frames) -> Iterator[np.ndarray]:
     yield from _scales(chances.min(axis=1))
     yield from _scales(chances.prod(axis=1))
     yield from _scales(np.append(confidence, 1)[frames.filler[frames.members]].prod(axis=1))
+    roles = frames.role[frames.members]
     for role in range(frames.probabilities.shape[1]):
-        has_role = frames.role[frames.members] == role
-        yield np.where(has_role, chances, 0).max(axis=1)
+        yield (chances * (roles == role)).max(axis=1)
     yield filled.sum(axis=1) / 2
 
 
@@ -132,18 +132,18 @@ def _rival_numbers(frames: Frames) -> Iterator[np.ndarray]:
     """The trigger's likeliest edges that the frame leaves out."""
     bounds = (np.searchsorted(frames.edge_triggers, frames.triggers, side) for side in ("left", "right"))
     owners, edges = ranges(*bounds)
-    left_out = (frames.members[owners] != edges[:, None]).all(axis=1)
+    left_out = (frames.members.T.take(owners, axis=1) != edges).all(axis=0)
     owners, edges = owners[left_out], edges[left_out]
-    members, chance = frames.members[owners], frames.chance[edges]
-    same_role = frames.role[members] == frames.role[edges, None]
-    same_filler = (frames.filler[members] == frames.filler[edges, None]).any(axis=1)
+    members, chance = frames.members.T.take(owners, axis=1), frames.chance[edges]
+    same_role = frames.role.take(members) == frames.role[edges]
+    same_filler = (frames.filler.take(members) == frames.filler[edges]).any(axis=0)
     routes = padded(frames.pairs.route)[frames.pair]
-    same_route = (same_role & (routes[members] == routes[edges, None])).any(axis=1)
-    lead = chance - np.where(same_role, frames.chance[members], 1).min(axis=1)
-    replaces = same_role.any(axis=1)
+    same_route = (same_role & (routes.take(members) == routes[edges])).any(axis=0)
+    lead = chance - np.where(same_role, frames.chance.take(members), 1).min(axis=0)
+    replaces = same_role.any(axis=0)
 
     def best(wanted: np.ndarray, values: Floats = chance) -> Floats:
-        return _maximum(owners[wanted], values[wanted], len(frames.triggers))
+        return highest(owners, values * wanted, len(frames.triggers))
 
     yield from _scales(best(~replaces & ~same_filler))
     yield best(same_filler)
@@ -160,21 +160,23 @@ def _graph_numbers(frames: Frames) -> Iterator[np.ndarray]:
     likely = linked > 0.02
     cells = linked[likely], (pairs.triggers[likely], pairs.others[likely])
     graph = sparse.csr_array(cells, shape=(count + 1, count + 1))
-    as_argument, best_edge = graph.sum(axis=0), _maximum(pairs.triggers, linked, count + 1)
+    as_argument, best_edge = graph.sum(axis=0), highest(pairs.triggers, linked, count + 1)
     yield as_argument[frames.triggers].clip(0, 2)
     yield best_edge[frames.triggers]
 
     fillers, filled = frames.filler[frames.members], frames.members >= 0
-    triggers = np.broadcast_to(frames.triggers[:, None], fillers.shape)
     nested = np.append(frames.mentions.is_trigger, False)[fillers]
     yield nested.sum(axis=1) / 2
     yield np.where(nested, best_edge[fillers], 1).min(axis=1)
-    own = _cells(graph, triggers, fillers)
-    yield np.where(filled, as_argument[fillers] - own, 0).max(axis=1).clip(0, 2)
-    yield _cells(graph.T.tocsr(), triggers, fillers).max(axis=1)
+
+    def of_members(matrix: sparse.csr_array) -> Floats:
+        return _cells(matrix.tocsr(), np.append(frames.edge_triggers, -1), frames.filler)[frames.members]
+
+    yield np.where(filled, as_argument[fillers] - of_members(graph), 0).max(axis=1).clip(0, 2)
+    yield of_members(graph.T).max(axis=1)
     # The filler belongs to a nested event; holds another filler; or belongs to an event that holds this one.
     for two_steps in (graph @ graph, graph @ graph.T, graph.T @ graph):
-        yield _cells(two_steps.tocsr(), triggers, fillers).max(axis=1).clip(0, 2)
+        yield of_members(two_steps).max(axis=1).clip(0, 2)
     yield (_cells(graph, fillers[:, 0], fillers[:, 1]) + _cells(graph, fillers[:, 1], fillers[:, 0]))
 
 
@@ -183,12 +185,6 @@ def _cells(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
     if (real := (rows >= 0) & (columns >= 0)).any():
         values[real] = matrix[rows[real], columns[real]]
     return values
-
-
-def _maximum(owners: Indices, values: Floats, count: int) -> Floats:
-    best = np.zeros(count, np.float32)
-    np.maximum.at(best, owners, values.astype(np.float32))
-    return best
 
 
 def _scales(probability: Floats) -> tuple[Floats, Floats]:

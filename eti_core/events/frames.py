@@ -9,9 +9,10 @@ from scipy.special import expit
 
 from eti_core.events.candidates import Argument
 from eti_core.events.grammar import MAX_ARGUMENTS, Grammar
+from eti_core.events.lists import repeats
 from eti_core.events.pairs import Pairs
 from eti_core.events.reader import Opinion
-from eti_core.learning.arrays import Floats, Indices, Mask, number_within
+from eti_core.learning.arrays import Floats, Indices, Mask, ranks
 
 READER_SHARE = 0.55
 MIN_EDGE_PROBABILITY = 0.04
@@ -45,15 +46,17 @@ class Frames:
         self.edge_triggers = trigger[order]
 
         triggers, members = self._enumerate(grammar)
-        fillers = np.sort(self.filler[members], axis=1)
-        distinct = ~((fillers[:, 1:] == fillers[:, :-1]) & (fillers[:, 1:] >= 0)).any(axis=1)
+        # NumPy reduces rows of four far faster where each column is of one piece.
+        members = np.asfortranarray(members)
+        chances, fillers = self.chance[members], self.filler[members]
+        is_wrong = repeats(fillers)
         if pairs.context.version > 1:
-            distinct &= ~pairs.context.lists.joined_wrongly(fillers)
-        triggers, members = triggers[distinct], members[distinct]
-        promise = (self.chance[members] + np.where(members >= 0, 1 - LIKELY, 0)).prod(axis=1)
-        kept = _among_best(triggers, promise, MAX_FRAMES)
-        lost = ~kept & (self.chance[members].min(axis=1) >= LIKELY)
-        self.triggers, self.members = triggers[kept], members[kept]
+            is_wrong |= pairs.context.lists.joined_wrongly(fillers)
+        valid = np.flatnonzero(~is_wrong)
+        promise = (chances + np.where(members >= 0, 1 - LIKELY, 0)).prod(axis=1)
+        is_kept = _among_best(triggers[valid], promise[valid], MAX_FRAMES)
+        kept, lost = valid[is_kept], valid[~is_kept & (chances.min(axis=1) >= LIKELY)[valid]]
+        self.triggers, self.members = triggers[kept], np.asfortranarray(members[kept])
         out_of_reach = self.mentions.out_of_reach(pairs.portion)
         self.truncated = np.concatenate([out_of_reach, overflowing, triggers[lost]])
 
@@ -107,7 +110,6 @@ def _choices(shapes: tuple[tuple[int, ...], ...], roles: tuple[int, ...]) -> Ind
 
 
 def _among_best(groups: Indices, values: Floats, count: int) -> Mask:
-    order = np.lexsort((-values, groups))
-    best = np.empty(len(groups), bool)
-    best[order] = number_within(groups[order]) < count
+    best = np.bincount(groups)[groups] <= count
+    best[~best] = ranks(groups[~best], -values[~best]) < count
     return best

@@ -7,7 +7,9 @@ from importlib.resources import files
 
 _LISTS = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 
-HEDGES: dict[str, list[str]] = {name: words.split() for name, words in _LISTS["hedges"].items()}
+HEDGES, PAIR_WORDS = (
+    {name: words.split() for name, words in _LISTS[table].items()} for table in ("hedges", "pairs")
+)
 _SIGN_WORDS, NAME_WORDS, REACTIONS, ASPECTS = (
     {name: re.compile("|".join(patterns.split())) for name, patterns in _LISTS[table].items()}
     for table in ("signs", "names", "reactions", "aspects")

@@ -1,6 +1,7 @@
 """Lists whose members act one by one: `both A and B`, and `A and B … C and D, respectively`."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -40,8 +41,7 @@ class Lists:
 
     def joined_wrongly(self, fillers: Indices) -> Mask:
         """Which rows of mentions, padded with -1, have two members of such a list."""
-        lists = np.sort(self._apart[fillers], axis=1)
-        return ((lists[:, 1:] == lists[:, :-1]) & (lists[:, 1:] >= 0)).any(axis=1)
+        return repeats(self._apart[fillers])
 
     def are_crossed(self, one: Indices, other: Indices) -> Mask:
         """Which pairs of mentions have different places in lists of one length before a `respectively`."""
@@ -61,3 +61,8 @@ class Lists:
             members[number] = held.union(*(members.get(argument.event, ()) for argument in arguments))
             wrong[number] = len(members[number]) > len(dict(members[number]))
         return wrong
+
+
+def repeats(rows: Indices) -> Mask:
+    """Which rows have a number twice, other than -1."""
+    return np.any([(one == other) & (one >= 0) for one, other in combinations(rows.T, 2)], axis=0)

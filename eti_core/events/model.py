@@ -25,10 +25,10 @@ from eti_core.events.hedges import with_hedges
 from eti_core.events.mentions import Mentions
 from eti_core.events.modifications import modification_inputs
 from eti_core.events.pairs import Pairs
-from eti_core.events.reader import Page, Reader
+from eti_core.events.reader import Opinion, Page, Reader
 from eti_core.events.tables import event_tables
 from eti_core.events.triggers.model import TriggerModel
-from eti_core.learning.arrays import Indices, Mask, number_within
+from eti_core.learning.arrays import Floats, Indices, Mask, number_within
 from eti_core.learning.network import Network, probability
 from eti_core.learning.vectors import Vectors
 from eti_core.learning.weights import read_weights, write_weights
@@ -37,6 +37,8 @@ from eti_core.parses import Parses
 MODEL = "events"
 # A pair's features take about 4 kB. A batch of ordinary abstracts is one portion.
 PAIRS_AT_ONCE = 30_000
+# The chance, by the reader, that a pair has any role.
+RULED_OUT = 0.01
 
 
 class EventTables(NamedTuple):
@@ -98,10 +100,18 @@ class EventModel:
     def _find(self, context: Context, triggers: Indices) -> Found:
         pairs = Pairs(context, self.grammar, triggers)
         opinion = self.reader.read(Page.of(pairs, vectors_of(self.triggers))) if self.reader else None
-        frames = Frames.of(pairs, self.grammar, self.networks["edges"].scores(pairs.inputs()), opinion)
+        frames = Frames.of(pairs, self.grammar, self._edge_scores(pairs, opinion), opinion)
         assembly = assemble(frames, probability(self.networks["frames"].scores(frame_inputs(frames))))
         found = self.decision.found(frames, self.grammar, assembly)
         return replace(found, flags=self.modifications(context, found.events))
+
+    def _edge_scores(self, pairs: Pairs, opinion: Opinion | None) -> Floats:
+        """The reader's word stands on the pairs that it rules out, which are two in five."""
+        if not opinion:
+            return self.networks["edges"].scores(pairs.inputs())
+        scores, is_open = opinion.edges.copy(), pairs.probabilities(opinion.edges).sum(axis=1) >= RULED_OUT
+        scores[is_open] = self.networks["edges"].scores(pairs.only(is_open).inputs())
+        return scores
 
     def _settle(self, proposals: pa.Table, found: Found) -> tuple[pa.Table, Found]:
         """The proposals that have an event or are likely without one, numbered anew."""

@@ -1,6 +1,7 @@
 """Pairs of a trigger and a possible argument, and their features."""
 
 from collections.abc import Iterator
+from copy import copy
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +46,25 @@ class Pairs:
         self.later = np.maximum(self.triggers, self.others)
         self.gap = mentions.first[self.later] - mentions.end[self.earlier]
         self.distance = join("distance", self.follows, np.digitize(self.gap, DISTANCES))
+
+    def only(self, wanted: Mask) -> "Pairs":
+        some, rows = copy(self), np.flatnonzero(wanted)
+        for name in (
+            "triggers",
+            "others",
+            "allowed",
+            "route",
+            "follows",
+            "earlier",
+            "later",
+            "gap",
+            "distance",
+        ):
+            setattr(some, name, getattr(self, name).take(rows, axis=0))
+        some.full, some.collapsed, some.bare = (
+            of.only(wanted) for of in (self.full, self.collapsed, self.bare)
+        )
+        return some
 
     def probabilities(self, scores: Floats) -> Floats:
         """Of each role, from the scores of no role and of each."""

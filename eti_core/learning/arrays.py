@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 Indices = NDArray[np.int64]
@@ -28,6 +29,35 @@ def number_within(groups: Indices) -> NDArray[np.int32]:
     """Count from 0 within each run of a sorted array."""
     places = np.arange(len(groups), dtype=np.int32)
     return places - np.maximum.accumulate(places * (groups != np.roll(groups, 1)))
+
+
+def distinct(values: np.ndarray) -> tuple[Indices, Indices]:
+    """A place of each distinct value, and the number of each place's value. `np.unique` would sort them."""
+    coded = pa.array(values).dictionary_encode()
+    codes, places = coded.indices.to_numpy().astype(np.int64), np.empty(len(coded.dictionary), np.int64)
+    places[codes] = np.arange(len(codes))
+    return places, codes
+
+
+def ranks(groups: Indices, values: np.ndarray) -> Indices:
+    """Each one's place within its group, from the lowest value."""
+    order, found = np.lexsort((values, groups)), np.empty(len(groups), np.int64)
+    found[order] = number_within(groups[order])
+    return found
+
+
+def highest(groups: Indices, values: np.ndarray, count: int, otherwise: float = 0) -> Floats:
+    """Of each of `count` groups, and at least `otherwise`."""
+    found = np.full(count, otherwise, np.float32)
+    np.maximum.at(found, groups, values.astype(np.float32, copy=False))
+    return found
+
+
+def last_covering(first: Indices, end: Indices, count: int) -> Indices:
+    """The last of the ranges that each of `count` places lies in, or -1."""
+    (owners, places), found = ranges(first, end), np.full(count, -1)
+    np.maximum.at(found, places, owners)
+    return found
 
 
 def covered(first: Indices, end: Indices, count: int) -> Mask:

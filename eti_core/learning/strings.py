@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from murmurhash import hash as murmur3
 from numpy.typing import DTypeLike, NDArray
 
@@ -66,6 +67,10 @@ class Strings:
             found |= codes == code
         return found
 
+    def matches(self, pattern: str) -> Mask:
+        """Whether each row has a match of this regular expression, in Arrow's dialect."""
+        return self._spread(pc.match_substring_regex(self._arrow, pattern).to_numpy(zero_copy_only=False))
+
     @cached_property
     def hashes(self) -> NDArray[np.uint64]:
         """A number for each row that is the same in every batch, process and release."""
@@ -75,7 +80,11 @@ class Strings:
         return np.array(self.values, object)[self.codes].tolist()
 
     def to_arrow(self) -> pa.Array:
-        return pa.array(self.values, pa.string()).take(self.codes)
+        return self._arrow.take(self.codes)
+
+    @cached_property
+    def _arrow(self) -> pa.Array:
+        return pa.array(self.values, pa.string())
 
     @cached_property
     def _first_codes(self) -> tuple[dict[str, int], NDArray[np.unsignedinteger]]:

@@ -45,6 +45,11 @@ class Paths:
         kept = np.flatnonzero(~dropped)
         return Paths(self.owners.take(kept), self.low.take(kept), self.up.take(kept), self.tops)
 
+    def only(self, wanted: Mask) -> "Paths":
+        """These paths, numbered anew."""
+        steps = self.without(~wanted[self.owners])
+        return Paths((wanted.cumsum() - 1)[steps.owners], steps.low, steps.up, self.tops[wanted])
+
     @cached_property
     def lengths(self) -> Indices:
         return np.bincount(self.owners, minlength=len(self.tops))

@@ -11,6 +11,7 @@ import numpy as np
 from eti_core.learning.arrays import Indices, Mask
 from eti_core.learning.strings import Strings
 from eti_core.parses import Parses
+from eti_core.parses.links import has_dependent
 
 NONE = "NONE"
 LABELS = ["NP", "VP", "PP", "ADJP", "ADVP", "S", "SBAR", "WHNP", "WHADVP", "PRN", "QP", "PRT"]
@@ -100,7 +101,7 @@ class Phrases:
         )
 
     def _governs(self, dependents: Mask) -> Mask:
-        return np.bincount(self._heads[dependents], minlength=len(self._heads)) > 0
+        return has_dependent(self._heads, dependents)
 
 
 def _first_match(*rules: tuple[Mask, int | Indices], otherwise: int | Indices) -> Indices:

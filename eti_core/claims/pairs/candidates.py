@@ -1,17 +1,18 @@
 """The mentions that may be related, and the pairs of them that share a sentence."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
 from eti_core.claims.evidence import Evidence
 from eti_core.claims.pairs.scheme import DISEASE, TYPES
 from eti_core.events.context import Context
+from eti_core.events.lexicon import PAIR_WORDS
 from eti_core.events.mentions import Mentions
-from eti_core.learning.arrays import Indices, Mask, number_within, portions, ranges
+from eti_core.learning.arrays import Indices, Mask, last_covering, portions, ranges, ranks
 from eti_core.learning.encoder import STRETCH
 from eti_core.learning.hashing import padded
 from eti_core.learning.strings import Strings
@@ -27,11 +28,9 @@ MAX_PAIRS = 4000
 PAIRS_AT_ONCE = 40_000
 MAX_CONCEPTS = 24
 """Only so many of a text's most frequent concepts are paired across sentences."""
-DENIALS = ("not", "no", "neither", "nor", "never", "none", "fail", "ineffective", "unrelated", "unaffected")
 
-_RESIDUES = ("tyrosine", "serine", "threonine", "lysine", "cysteine", "arginine", "histidine", "tyr", "ser")
-_NUMBERED = re.compile(r"(ser|thr|tyr|lys)\d+")
-_OF_RESIDUES = ("phospho", "dephospho", "autophospho", "kinase", "residue", "acetyl", "methyl", "nitration")
+_NUMBERED = r"^(ser|thr|tyr|lys)\d+$"
+_OF_RESIDUES = "^((de|auto)?phospho|kinase|residue|acetyl|methyl|nitration)"
 
 
 class Cast:
@@ -41,10 +40,12 @@ class Cast:
         self.evidence = evidence
         self.parses = parses = evidence.parses
         is_residue = _residues(parses).data
-        wanted = (m for m in evidence.mentions if m.type in TYPES)
-        self.named = sorted(
-            (m for m in wanted if m.end > m.first + 1 or not is_residue[m.first]), key=lambda m: m.first
-        )
+        wanted = [
+            m
+            for m in evidence.mentions
+            if m.type in TYPES and (m.end > m.first + 1 or not is_residue[m.first])
+        ]
+        self.named = sorted(wanted, key=attrgetter("first"))
         numbers: dict[tuple[int, str], int] = {}
         rows = [
             (m.first, m.end, m.id, TYPES.index(m.type), numbers.setdefault((m.pmid, m.key), len(numbers)))
@@ -59,10 +60,10 @@ class Cast:
         self.context = Context(self.mentions, vectors)
         self.vectors = STRETCH * unit(vectors.lookup(parses.words.distinct))
 
-        owners, tokens = ranges(*parses.locate_rows(evidence.triggers))
-        covering = np.full(len(self.context.head), -1)
-        np.maximum.at(covering, tokens, owners)
-        self.trigger_types = padded(Strings.encode(evidence.triggers["type"].to_pylist()).hashes)[covering]
+        covering = last_covering(*parses.locate_rows(evidence.triggers), len(self.context.head))
+        self.trigger_types = padded(Strings.encode(evidence.triggers["type"].combine_chunks()).hashes)[
+            covering
+        ]
 
     def portions(self) -> Iterator["Candidates"]:
         """The pairs of some whole texts at a time."""
@@ -163,7 +164,7 @@ class Candidates:
     def is_denied(self) -> Mask:
         """Whether a word such as `not` is on the path or hangs on it. `hedging` has the last word."""
         c, path = self.cast.context, self.collapsed
-        cues = np.append(c.parses.lemmas.map(str.lower).isin(*DENIALS), False)
+        cues = np.append(c.parses.lemmas.map(str.lower).isin(*PAIR_WORDS["denials"]), False)
         cues &= ~np.append(c.parses.words.isin("only"), False)[c.right]
         marked = cues | has_dependent(c.head, cues)
         return self.passes(marked) | marked[path.tops] | cues[c.head[path.tops]]
@@ -179,15 +180,8 @@ class Candidates:
 def _residues(parses: Parses) -> Mask:
     """The `tyrosine` of `tyrosine phosphorylation` is a part of a protein, and so is `Ser79`."""
     words = parses.words.map(str.lower)
-    says_so = np.append(words.apply(lambda word: word.startswith(_OF_RESIDUES), bool), False)
-    is_numbered = words.apply(lambda word: bool(_NUMBERED.fullmatch(word)), bool)
-    return is_numbered | words.isin(*_RESIDUES) & (
+    says_so = np.append(words.matches(_OF_RESIDUES), False)
+    is_numbered = words.matches(_NUMBERED)
+    return is_numbered | words.isin(*PAIR_WORDS["residues"]) & (
         says_so[parses.neighbours(1)] | says_so[parses.neighbours(2)]
     )
-
-
-def ranks(groups: Indices, values: np.ndarray) -> Indices:
-    """Each one's place within its group, from the lowest value."""
-    order, found = np.lexsort((values, groups)), np.empty(len(groups), np.int64)
-    found[order] = number_within(groups[order])
-    return found

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from eti_core.claims.pairs.candidates import MAX_CONCEPTS, Candidates, ranks
+from eti_core.claims.pairs.candidates import MAX_CONCEPTS, Candidates
 from eti_core.claims.pairs.scheme import DISEASE, TYPES
 from eti_core.claims.pairs.sections import LABELLED, sections_of
-from eti_core.learning.arrays import Doubles, Floats, Indices, Mask, ranges
+from eti_core.learning.arrays import Doubles, Floats, Indices, Mask, highest, ranges, ranks
 from eti_core.learning.hashed_features import Feature
 from eti_core.learning.hashing import join
 from eti_core.learning.network import Inputs
@@ -74,17 +74,19 @@ class ConceptPairs:
 
     def nearest_mentions(self, place: int) -> tuple[int, int]:
         """The mentions of a pair's two concepts that are closest in the text."""
-        one, other = (self.mentions_of[at[place]] for at in (self.first, self.second))
+        members, bounds = self._by_concept
+        one, other = (members[bounds[at[place]] : bounds[at[place] + 1]] for at in (self.first, self.second))
         tokens = self.pairs.cast.mentions.first
         after = np.searchsorted(other, one)
-        beside = other[np.stack([after - 1, after]).clip(0, len(other) - 1)]
-        side, at = np.divmod(np.abs(tokens[beside] - tokens[one]).argmin(), len(one))
+        beside = other.take([after - 1, after], mode="clip")
+        side, at = divmod(np.abs(tokens[beside] - tokens[one]).argmin(), len(one))
         return int(one[at]), int(beside[side, at])
 
     @cached_property
-    def mentions_of(self) -> list[Indices]:
-        return np.split(
-            self.pairs.members[np.argsort(self.of_members, kind="stable")], self.counts.cumsum()[:-1]
+    def _by_concept(self) -> tuple[Indices, Indices]:
+        """The mentions, and where those of each concept start."""
+        return self.pairs.members[np.argsort(self.of_members, kind="stable")], np.append(
+            0, self.counts.cumsum()
         )
 
     def inputs(self, of_pairs: Inputs) -> Inputs:
@@ -123,11 +125,11 @@ class ConceptPairs:
         yield self.counts / highest(kind, self.counts, count)[kind]
         yield self.counts / np.bincount(text, self.counts)[text]
         yield from (np.bincount(kind)[kind], np.bincount(text)[text])
-        in_title = highest(self.of_members, before == 0, count, 0)
+        in_title = highest(self.of_members, before == 0, count)
         yield from (in_title, np.bincount(kind, in_title)[kind])
-        yield from (highest(self.of_members, values, count, 0) for values in (after < 2, depth, 1 - depth))
+        yield from (highest(self.of_members, values, count) for values in (after < 2, depth, 1 - depth))
         sections = self._sections[cast.mentions.sentence_rows[members]]
-        yield from (highest(self.of_members, sections == section, count, 0) for section in LABELLED)
+        yield from (highest(self.of_members, sections == section, count) for section in LABELLED)
         yield self.confidence
         yield highest(self.of_members, (cast.mentions.end - cast.mentions.first)[members], count)
         yield self._identifiers.apply(lambda id: 0 if not id else 1 if id.startswith("FPLX:") else 2, int)
@@ -173,13 +175,6 @@ class ConceptPairs:
         count = len(self.counts)
         turned = self.types[one] * count + one > self.types[other] * count + other
         return np.where(turned, other * count + one, one * count + other)
-
-
-def highest(groups: Indices, values: np.ndarray, count: int, otherwise: float = LOWEST) -> Floats:
-    """Of each of `count` groups, and at least `otherwise`."""
-    found = np.full(count, otherwise, np.float32)
-    np.maximum.at(found, groups, values.astype(np.float32))
-    return found
 
 
 def cells_of(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:

@@ -10,7 +10,6 @@ from scipy.special import expit
 
 from eti_core.claims.aspects import ACTIVITY
 from eti_core.claims.claim import ASSOCIATED, BINDS, CAUSES, METABOLISES, REGULATES, TREATS, Claim
-from eti_core.claims.pairs.candidates import ranks
 from eti_core.claims.pairs.model import Verdicts
 from eti_core.claims.pairs.opinions import Opinions
 from eti_core.claims.pairs.scheme import (
@@ -32,8 +31,8 @@ from eti_core.claims.pairs.scheme import (
     chances,
     effects,
 )
-from eti_core.claims.pairs.wording import SIGNS, Wording
-from eti_core.learning.arrays import Floats, Indices, Mask
+from eti_core.claims.pairs.wording import Wording
+from eti_core.learning.arrays import Floats, Indices, Mask, ranks
 from eti_core.parses import Parses
 
 # The least chances with which a claim is made: of an action, and of the verdicts on an abstract.
@@ -44,6 +43,7 @@ MIN_SENTENCE = 0.5
 PLAIN_SENTENCE, MIN_RELATED_IF_PLAIN = 0.85, 0.3
 # Of which of two acts on the other.
 SURE = 0.8
+SIGNS = {POSITIVE: 1, NEGATIVE: -1}
 
 ACTION, RELATION, DENIAL, APART, EVENT = "action", "relation", "denial", "apart", "event"
 
@@ -78,6 +78,8 @@ class Findings:
     def __init__(self, opinions: Opinions, verdicts: Verdicts) -> None:
         self._opinions, self._verdicts, self._concepts = opinions, verdicts, opinions.concepts
         self._pairs, self._bags = opinions.concepts.pairs, opinions.concepts.of_pairs
+        self._ends = list(zip(self._pairs.first.tolist(), self._pairs.second.tolist(), strict=True))
+        self._is_novel = (verdicts.novel >= 0.5).tolist()
         self._effects, self._wording = effects(opinions.acts), Wording(self._pairs)
 
     def __iter__(self) -> Iterator[Finding]:
@@ -95,8 +97,10 @@ class Findings:
             else:
                 # Between two genes, BioRED often gives no sign where the text has one.
                 opposite = (None, NEGATIVE, POSITIVE)[claim.sign]
-                chance = sum(p for answer, p in enumerate(self._opinions.related[pair]) if answer != opposite)
-            yield self._finding(claim, EVENT, pair, chance)
+                chance = sum(
+                    p for answer, p in enumerate(self._opinions.related[pair].tolist()) if answer != opposite
+                )
+            yield self._finding(claim._replace(novel=self._is_novel[self._bags[pair]]), EVENT, pair, chance)
 
     def _actions(self) -> Iterator[Finding]:
         """What a chemical does to a gene, or an enzyme to a chemical."""
@@ -129,26 +133,29 @@ class Findings:
         is_plain = (own_chance >= PLAIN_SENTENCE) & (self._verdicts.related[bags] >= MIN_RELATED_IF_PLAIN)
         is_denial = pairs.is_denied & (own_chance >= MIN_SENTENCE)
         is_wanted = (is_shown | is_plain | is_denial) & self._is_relatable[bags] & ~pairs.is_crossed
-        for pair in np.flatnonzero(is_wanted).tolist():
-            answer = shared[pair] if is_shown[pair] and not is_denial[pair] else own[pair]
-            source = DENIAL if is_denial[pair] and not (is_shown[pair] and is_best[pair]) else RELATION
-            claim = self._related(pair, answer)
+        wanted = np.flatnonzero(is_wanted)
+        answers = np.where(is_shown & ~is_denial, shared, own)[wanted]
+        sources = np.where(is_denial & ~(is_shown & is_best), DENIAL, RELATION)[wanted]
+        columns = wanted, sources, self._in_sentence[wanted, answers], is_best[wanted]
+        for claim, pair, source, chance, is_first in zip(
+            self._related(wanted, answers), *(column.tolist() for column in columns), strict=True
+        ):
             # Two molecules that are merely associated get one row in an abstract.
-            if is_best[pair] or claim.predicate != ASSOCIATED or claim.object.type == "Disease":
-                yield self._finding(claim, source, pair, self._in_sentence[pair, answer])
+            if is_first or claim.predicate != ASSOCIATED or claim.object.type == "Disease":
+                yield self._finding(claim, source, pair, chance)
 
-    def _related(self, pair: int, answer: int) -> Claim:
-        forwards, wording = self._forwards[pair], self._wording
-        first, second = (self._pairs.cast.types[at[pair]] for at in (self._pairs.first, self._pairs.second))
+    def _related(self, pairs: Indices, answers: Indices) -> Iterator[Claim]:
+        forwards, is_measured = self._forwards[pairs], self._wording.is_measured[pairs]
+        first, second = (self._pairs.cast.types[at[pairs]] for at in (self._pairs.first, self._pairs.second))
         # Only a gene is made the regulator. What a chemical does to a gene is for `_actions` to say.
-        is_directed = (first == GENE and forwards >= SURE) or (second == GENE and 1 - forwards >= SURE)
-        predicate = wording.predicate(pair, answer, is_directed)
-        if answer == POSITIVE and self._is_side_effect[self._bags[pair]] and not wording.is_measured[pair]:
-            predicate = CAUSES
+        is_directed = (first == GENE) & (forwards >= SURE) | (second == GENE) & (1 - forwards >= SURE)
+        predicates = self._wording.predicates(pairs, answers, is_directed)
+        predicates[(answers == POSITIVE) & self._is_side_effect[self._bags[pairs]] & ~is_measured] = CAUSES
         # The reader has learned that a chemical beside a disease lessens it. The body's own seldom do.
-        is_unsure = predicate == ASSOCIATED and (first, answer, second) == (CHEMICAL, NEGATIVE, DISEASE)
-        sign = 0 if is_unsure and not wording.is_measured[pair] else SIGNS.get(answer, 0)
-        return self._claim(pair, predicate, sign, predicate == REGULATES and forwards < 0.5)
+        is_unsure = (predicates == ASSOCIATED) & (first == CHEMICAL) & (second == DISEASE) & ~is_measured
+        signs = np.select([answers == POSITIVE, (answers == NEGATIVE) & ~is_unsure], [1, -1], 0)
+        is_turned = (predicates == REGULATES) & (forwards < 0.5)
+        return map(self._claim, *(column.tolist() for column in (pairs, predicates, signs, is_turned)))
 
     def _apart(self) -> Iterator[Finding]:
         """Related concepts that share no sentence."""
@@ -161,33 +168,32 @@ class Findings:
                 predicate = CAUSES
             elif sign < 0 and (first.type, second.type) == ("Chemical", "Disease"):
                 sign, predicate = (0, ASSOCIATED) if self._wording.is_bodily[nearest[0]] else (sign, TREATS)
-            claim = self._with_novelty(Claim(first, predicate, sign, second, 0), bag)
+            claim = Claim(first, predicate, sign, second, 0, novel=self._is_novel[bag])
             yield Finding(claim, APART, Grounds(0, self._in_abstract(claim, bag)))
 
     def _claim(self, pair: int, predicate: str, sign: int, is_turned: bool = False) -> Claim:
-        first, second = (self._pairs.cast.named[at[pair]] for at in (self._pairs.first, self._pairs.second))
-        subject, object = (second, first) if is_turned else (first, second)
-        return Claim(subject, predicate, sign, object, 0)
+        named, (subject, object) = self._pairs.cast.named, self._ends[pair][:: -1 if is_turned else 1]
+        return Claim(
+            named[subject], predicate, sign, named[object], 0, novel=self._is_novel[self._bags[pair]]
+        )
 
     def _finding(self, claim: Claim, source: str, pair: int, in_sentence: float) -> Finding:
-        pairs, wording, bag = self._pairs, self._wording, self._bags[pair]
-        ends = pairs.first[pair], pairs.second[pair]
-        subject, object = ends if pairs.cast.named[ends[0]] is claim.subject else ends[::-1]
+        wording, bag, ends = self._wording, self._bags[pair], self._ends[pair]
+        subject, object = ends if self._pairs.cast.named[ends[0]] is claim.subject else ends[::-1]
         is_oblique = wording.names_another[subject] or wording.is_stimulus[object]
         if source in (RELATION, DENIAL):
-            is_oblique |= wording.names_another[object] or wording.is_setting[object]
-            is_oblique |= not claim.sign and claim.predicate == ASSOCIATED and wording.has_level[pair]
+            is_oblique = is_oblique or wording.names_another[object] or wording.is_setting[object]
+            is_oblique = is_oblique or (
+                not claim.sign and claim.predicate == ASSOCIATED and wording.has_level[pair]
+            )
         elif source == EVENT and not claim.direct:
-            is_oblique |= wording.names_ligand[object]
+            is_oblique = is_oblique or wording.names_ligand[object]
         grounds = Grounds(float(in_sentence), self._in_abstract(claim, bag), bool(is_oblique))
-        return Finding(self._with_novelty(claim, bag), source, grounds)
+        return Finding(claim, source, grounds)
 
     def _in_abstract(self, claim: Claim, bag: int) -> float:
         is_side_effect = claim.predicate == CAUSES and claim.subject.type == "Chemical"
         return float((self._verdicts.induces if is_side_effect else self._verdicts.related)[bag])
-
-    def _with_novelty(self, claim: Claim, bag: int) -> Claim:
-        return claim._replace(novel=True) if self._verdicts.novel[bag] >= 0.5 else claim
 
     @cached_property
     def _in_sentence(self) -> Floats:

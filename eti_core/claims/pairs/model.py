@@ -11,12 +11,16 @@ from eti_core.claims.pairs.concepts import ConceptPairs
 from eti_core.claims.pairs.features import pair_inputs
 from eti_core.claims.pairs.opinions import Opinions
 from eti_core.claims.pairs.reader import Page, PairReader
-from eti_core.claims.pairs.scheme import CHEMICAL, DISEASE
+from eti_core.claims.pairs.scheme import CHEMICAL, DISEASE, RELATED, chances
 from eti_core.claims.pairs.support import Support
 from eti_core.learning.arrays import Floats, Mask
 from eti_core.learning.network import Inputs, Network
 from eti_core.learning.weights import read_weights, write_weights
 from eti_core.names.grounding.ranker import Ranker
+
+# Two concepts that share no sentence need more than `LIKELY` from the trees to make a claim, and do not get
+# it where the network gives them less than `HOPELESS`.
+LIKELY, HOPELESS = 0.35, 0.08
 
 
 class Verdicts(NamedTuple):
@@ -65,16 +69,17 @@ class PairModel:
             trees.save(_file(folder, name))
 
     def verdicts(self, opinions: Opinions) -> Verdicts:
-        concepts, table = opinions.concepts, opinions.table
-        related = tree_chances(self.trees["related"], table, np.ones(len(table), bool))
-        return Verdicts(
-            related,
-            tree_chances(self.trees["induces"], table, concepts.are(CHEMICAL, DISEASE)),
-            tree_chances(self.trees["novel"], table, (concepts.sizes > 0) | (related > 0.1)),
-        )
+        """Trees are not asked about pairs that no answer could make a claim of."""
+        concepts, table, share_sentence = opinions.concepts, opinions.table, opinions.concepts.sizes > 0
+        induces = _chances(self.trees["induces"], table, concepts.are(CHEMICAL, DISEASE))
+        is_possible = share_sentence | (induces > LIKELY)
+        is_hopeless = chances(opinions.both[:, RELATED.columns]).sum(axis=1) < HOPELESS
+        related = _chances(self.trees["related"], table, is_possible | ~is_hopeless)
+        is_possible = share_sentence | (related > 0.1) & (np.maximum(related, induces) > LIKELY)
+        return Verdicts(related, induces, _chances(self.trees["novel"], table, is_possible))
 
 
-def tree_chances(trees: Ranker, table: Floats, asked: Mask) -> Floats:
+def _chances(trees: Ranker, table: Floats, asked: Mask) -> Floats:
     """0 for the other rows. A `Ranker` that has one candidate at a time is a binary classifier."""
     found = np.zeros(len(table), np.float32)
     found[asked] = np.ravel(trees.probabilities(list(table[asked, None])))

@@ -8,8 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.special import logit
 
-from eti_core.claims.pairs.candidates import ranks
-from eti_core.claims.pairs.concepts import LOWEST, ConceptPairs, cells_of, highest
+from eti_core.claims.pairs.concepts import LOWEST, ConceptPairs, cells_of
 from eti_core.claims.pairs.scheme import (
     ACTS,
     CHEMICAL,
@@ -22,7 +21,7 @@ from eti_core.claims.pairs.scheme import (
     effects,
 )
 from eti_core.claims.pairs.support import Support
-from eti_core.learning.arrays import Floats
+from eti_core.learning.arrays import Floats, highest, ranks
 
 READER_SHARE = 0.6
 """In the mean of its opinion and a network's."""
@@ -93,11 +92,11 @@ class Opinions:
         c = self.concepts
         kinds = (c.texts[c.first] * len(TYPES) + c.types[c.first]) * len(TYPES) + c.types[c.second]
         kinds = np.unique(kinds, return_inverse=True)[1]
-        yield from (ranks(kinds, -scores), scores - highest(kinds, scores, len(c))[kinds])
+        yield from (ranks(kinds, -scores), scores - highest(kinds, scores, len(c), LOWEST)[kinds])
         ends, twice = np.append(c.first, c.second), np.tile(scores, 2)
         groups = ends * len(TYPES) + c.types[np.append(c.second, c.first)]
-        lead = twice - highest(groups, twice, len(c.counts) * len(TYPES))[groups]
-        for column in (ranks(groups, -twice), lead, highest(ends, twice, len(c.counts))[ends]):
+        lead = twice - highest(groups, twice, len(c.counts) * len(TYPES), LOWEST)[groups]
+        for column in (ranks(groups, -twice), lead, highest(ends, twice, len(c.counts), LOWEST)[ends]):
             yield from np.split(column, 2)
 
     def _by_way_of_others(self, related: Floats) -> Floats:

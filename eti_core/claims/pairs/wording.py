@@ -3,31 +3,15 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eti_core.claims.claim import ASSOCIATED, BINDS, CAUSES, REGULATES, TREATS
 from eti_core.claims.pairs.candidates import Candidates
 from eti_core.claims.pairs.scheme import BIND, CHEMICAL, DISEASE, GENE, NEGATIVE, POSITIVE, VARIANT
-from eti_core.learning.arrays import Mask
+from eti_core.events.lexicon import PAIR_WORDS
+from eti_core.learning.arrays import Indices, Mask
 from eti_core.parses.links import has_dependent
 
-SIGNS = {POSITIVE: 1, NEGATIVE: -1}
-_CAUSING = "cause causative induce lead result responsible underlie produce trigger provoke precipitate"
-_GIVING = "treat treatment therapy administration administer injection infusion recombinant"
-_CORRELATING = "correlate correlation associate association relate relationship predict accompany marker"
-_MEASURING = "level concentration content serum plasma urinary deficiency depletion excretion ratio status"
-_DIFFERING = """high higher increase elevate overexpress overexpression upregulate upregulation amplification
-    low lower decrease reduce downregulate downregulation loss"""
-_AMASSING = (
-    "deposit deposition accumulation aggregation aggregate oligomer plaque burden load homeostasis index"
-)
-_CARRYING = "transport transporter cotransporter uptake efflux reuptake carrier influx"
-# `An ACE inhibitor` is not ACE, and `glioma cells` are no glioma.
-_OTHER_THINGS = """inhibitor inhibition antagonist agonist blocker blockade channel receptor diet cell line
-    scale score rating trial study pathway system analogue analog derivative antibody element site
-    chelator immunization immunotherapy vaccine vaccination"""
-_ATTACKING = "antibody inhibitor antagonist chelator immunization immunize"
-_PEOPLE = "patient subject child adult woman man individual person volunteer"
-_ROUSING = "induce stimulate mediate dependent activate evoke treat"
 BODILY_SHARE = 0.25
 """A substance is taken to be the body's own if so many of its mentions in a text treat it as such."""
 
@@ -35,88 +19,85 @@ BODILY_SHARE = 0.25
 class Wording:
     def __init__(self, pairs: Candidates) -> None:
         self._pairs, self._context = pairs, pairs.cast.context
+        self._lemmas = pairs.cast.parses.lemmas.map(str.lower)
+        self._is_hyphen = np.append(self._lemmas.isin("-"), False)
 
-    def predicate(self, pair: int, answer: int, is_directed: bool) -> str:
-        """For an answer to `RELATED`. `is_directed` if the reader can tell which acts on which."""
-        pairs = self._pairs
-        first, second = pairs.cast.types[pairs.first[pair]], pairs.cast.types[pairs.second[pair]]
-        if second == DISEASE:
-            return self._of_disease(pair, first, answer)
-        if VARIANT in (first, second):
-            return ASSOCIATED
-        if answer == BIND:
-            return BINDS
-        return REGULATES if answer in SIGNS and is_directed and not self.is_correlation[pair] else ASSOCIATED
-
-    def _of_disease(self, pair: int, subject: int, answer: int) -> str:
-        if self.is_measured[pair]:
-            return ASSOCIATED
-        if answer == NEGATIVE and subject in (CHEMICAL, GENE):
-            is_drug = subject == CHEMICAL and not self.is_bodily[self._pairs.first[pair]]
-            return TREATS if is_drug or self._is_given[pair] else ASSOCIATED
+    def predicates(self, pairs: Indices, answers: Indices, is_directed: Mask) -> NDArray[np.str_]:
+        """For answers to `RELATED`. `is_directed` where the reader can tell which acts on which."""
+        subjects, types = self._pairs.first[pairs], self._pairs.cast.types
+        first, second = types[subjects], types[self._pairs.second[pairs]]
+        of_disease = (second == DISEASE) & ~self.is_measured[pairs]
+        of_molecules = (second != DISEASE) & (first != VARIANT) & (second != VARIANT)
+        is_drug = (first == CHEMICAL) & ~self.is_bodily[subjects]
+        is_given = is_drug | np.isin(first, (CHEMICAL, GENE)) & self._is_given[pairs]
         # It is a gene's mutation or loss that causes a disease, and `causes` would say more of the gene.
-        return CAUSES if answer == POSITIVE and subject != GENE and self.is_causal[pair] else ASSOCIATED
-
-    @cached_property
-    def is_causal(self) -> Mask:
-        return self._on_path(_CAUSING)
-
-    @cached_property
-    def is_correlation(self) -> Mask:
-        return self._on_path(_CORRELATING)
+        is_cause = (first != GENE) & self._on_path("causing")[pairs]
+        is_acting = (
+            np.isin(answers, (POSITIVE, NEGATIVE)) & is_directed & ~self._on_path("correlating")[pairs]
+        )
+        rules = {
+            TREATS: of_disease & (answers == NEGATIVE) & is_given,
+            CAUSES: of_disease & (answers == POSITIVE) & is_cause,
+            BINDS: of_molecules & (answers == BIND),
+            REGULATES: of_molecules & is_acting,
+        }
+        return np.select(list(rules.values()), list(rules), ASSOCIATED)
 
     @cached_property
     def is_measured(self) -> Mask:
         """Whether the first is measured in the body, as in `serum folate` or `levels of folate`."""
-        return self._beside(_MEASURING)[self._pairs.first]
+        return self._beside("measuring")[self._pairs.first]
 
     @cached_property
     def is_bodily(self) -> Mask:
         """For each mention, whether its text measures, changes or attacks it, as cholesterol or amyloid."""
         cast = self._pairs.cast
-        is_changed = np.array([(m.pmid, m.entity_id) in cast.evidence.changed for m in cast.named], bool)
-        signs = is_changed | self.names_another | self._beside(f"{_MEASURING} {_AMASSING}")
+        changed = cast.evidence.changed
+        is_changed = np.array([(m.pmid, m.entity_id) in changed for m in cast.named], bool)
+        signs = is_changed | self.names_another | self._beside("measuring", "amassing")
         shares = np.bincount(cast.concepts, signs) / np.bincount(cast.concepts)
         return signs | (shares >= BODILY_SHARE)[cast.concepts]
 
     @cached_property
     def has_level(self) -> Mask:
         """Whether the first is said to be raised or lowered, as in `A is overexpressed in B`."""
-        c, pairs, wanted = self._context, self._pairs, self._lemma_in(_DIFFERING)
+        c, pairs, wanted = self._context, self._pairs, self._lemma_in("differing")
         is_described = has_dependent(c.head, wanted & c.labelled("amod", "acomp"))
-        return pairs.passes(is_described) | self._on_path(_DIFFERING) | self._beside(_DIFFERING)[pairs.first]
+        return (
+            pairs.passes(is_described) | self._on_path("differing") | self._beside("differing")[pairs.first]
+        )
 
     @cached_property
     def is_transport(self) -> Mask:
-        return self._on_path(_CARRYING)
+        return self._on_path("carrying")
 
     @cached_property
     def names_another(self) -> Mask:
         """For each mention, whether it is only a part of the name of something else."""
-        c, mentions, wanted = self._context, self._pairs.cast.mentions, self._lemma_in(_OTHER_THINGS)
+        c, mentions, wanted = self._context, self._pairs.cast.mentions, self._lemma_in("other_things")
         after = c.right[mentions.end - 1]
         modifies = c.labelled("compound", "nmod", "amod", "npadvmod", "appos")[mentions.heads]
-        before, hyphen = c.left[mentions.first], self._lemma_in("-")
-        is_target = self._lemma_in("anti anti-")[np.where(hyphen[before], c.left[before], before)]
-        is_target |= self._beside(_ATTACKING) | hyphen[after] & self._lemma_in("lower")[c.right[after]]
+        before, hyphen = c.left[mentions.first], self._is_hyphen
+        is_target = self._lemma_in("anti")[np.where(hyphen[before], c.left[before], before)]
+        is_target |= self._beside("attacking") | hyphen[after] & self._lemma_in("lowering")[c.right[after]]
         return (wanted[after] & c.is_noun[after]) | (modifies & wanted[c.head[mentions.heads]]) | is_target
 
     @cached_property
     def names_ligand(self) -> Mask:
         """For each mention, whether it is as the Wnt of `the Wnt antagonist DKK1`."""
-        return self._lemma_in(f"{_ATTACKING} agonist")[self._context.right[self._pairs.cast.mentions.end - 1]]
+        return self._lemma_in("attacking", "agonist")[self._context.right[self._pairs.cast.mentions.end - 1]]
 
     @cached_property
     def is_stimulus(self) -> Mask:
         """For each mention, whether it is as the LPS of `LPS-induced`, which the sentence seldom acts on."""
         c = self._context
         after = c.right[self._pairs.cast.mentions.end - 1]
-        return self._lemma_in("-")[after] & self._lemma_in(_ROUSING)[c.right[after]]
+        return self._is_hyphen[after] & self._lemma_in("rousing")[c.right[after]]
 
     @cached_property
     def is_setting(self) -> Mask:
         """For each mention, whether it only says who was studied: `nephropathy in patients with diabetes`."""
-        cast, c, people = self._pairs.cast, self._context, self._lemma_in(_PEOPLE)
+        cast, c, people = self._pairs.cast, self._context, self._lemma_in("people")
         head, rows, is_disease = cast.mentions.heads, cast.mentions.sentence_rows, cast.types == DISEASE
         holder = np.where(c.labelled("pobj")[head], c.head[c.head[head]], c.head[head])
         is_theirs = people[holder] | people[c.right[cast.mentions.end - 1]]
@@ -125,19 +106,19 @@ class Wording:
     @cached_property
     def _is_given(self) -> Mask:
         first = self._pairs.first
-        is_said = self._beside(_GIVING)[first] | self._on_path("treat")
+        is_said = self._beside("giving")[first] | self._on_path("treating")
         return is_said & ~self.names_another[first]
 
-    def _beside(self, lemmas: str) -> Mask:
+    def _beside(self, *kinds: str) -> Mask:
         """For each mention, whether one of these is the word above it or before it."""
-        c, mentions, wanted = self._context, self._pairs.cast.mentions, self._lemma_in(lemmas)
+        c, mentions, wanted = self._context, self._pairs.cast.mentions, self._lemma_in(*kinds)
         head = mentions.heads
         above = np.where(c.labelled("pobj")[head], c.head[c.head[head]], c.head[head])
         return wanted[above] | wanted[c.left[mentions.first]]
 
-    def _on_path(self, lemmas: str) -> Mask:
-        wanted = self._lemma_in(lemmas)
+    def _on_path(self, *kinds: str) -> Mask:
+        wanted = self._lemma_in(*kinds)
         return self._pairs.passes(wanted) | wanted[self._pairs.collapsed.tops]
 
-    def _lemma_in(self, lemmas: str) -> Mask:
-        return np.append(self._context.parses.lemmas.map(str.lower).isin(*lemmas.split()), False)
+    def _lemma_in(self, *kinds: str) -> Mask:
+        return np.append(self._lemmas.isin(*(lemma for kind in kinds for lemma in PAIR_WORDS[kind])), False)

@@ -9,7 +9,7 @@ from eti_core.discourse.connectives.surroundings import Surroundings
 from eti_core.learning.arrays import Mask
 from eti_core.learning.strings import Strings
 from eti_core.parses import Parses
-from eti_core.parses.links import at, last_dependent
+from eti_core.parses.links import at, has_dependent, last_dependent
 from eti_core.parses.phrases import SUBJECTS, VERBS
 
 Columns = Iterator[tuple[str, NDArray]]
@@ -65,7 +65,7 @@ def clause_columns(parses: Parses, words: Strings, around: Surroundings) -> Colu
 def _finite_verbs(parses: Parses, has_subject: Mask) -> Mask:
     """The tagger takes many a past tense for a participle, and `induced` in `VEGF-induced` for a tense."""
     tag = parses.tags.isin
-    has_auxiliary = last_dependent(parses.heads, parses.dependencies.isin("aux", "auxpass")) >= 0
+    has_auxiliary = has_dependent(parses.heads, parses.dependencies.isin("aux", "auxpass"))
     is_compound = np.roll(tag("HYPH"), 1) & (parses.neighbours(-1) >= 0)
     return (tag(*FINITE_VERBS) | tag("VBN") & has_subject & ~has_auxiliary) & ~is_compound
 

@@ -8,9 +8,9 @@ from eti_core.discourse.connectives.clauses import Columns, clause_columns
 from eti_core.discourse.connectives.lexicon import NOMINALIZING_SUFFIXES, WORD_CLASSES
 from eti_core.discourse.connectives.surroundings import Surroundings
 from eti_core.learning.arrays import Indices, covered
-from eti_core.learning.strings import Strings, stable_hash
+from eti_core.learning.strings import Strings, stable_hash, stable_hashes
 from eti_core.parses import Parses
-from eti_core.parses.links import at, last_dependent, next_conjunct
+from eti_core.parses.links import at, has_dependent, last_dependent, next_conjunct
 from eti_core.parses.phrases import SUBJECTS, VERBS, Phrases
 
 _CLASSES = {lemma: stable_hash(name) for name, lemmas in WORD_CLASSES.items() for lemma in lemmas.split()}
@@ -55,22 +55,22 @@ def _neighbours(parses: Parses, words: Strings, candidates: Candidates, around: 
 def _linked(parses: Parses, lemmas: Strings, around: Surroundings) -> Columns:
     """A connective links two events: clauses, verbs, or nouns such as `stimulation`."""
     heads, tag, role = parses.heads, parses.tags.isin, parses.dependencies.isin
-    subjects, of = last_dependent(heads, role(*SUBJECTS)), last_dependent(heads, lemmas.isin("of"))
+    subjects = last_dependent(heads, role(*SUBJECTS))
     classes = lemmas.apply(lambda lemma: _CLASSES.get(lemma, 0), np.uint64)
-    nominalized = lemmas.apply(lambda lemma: len(lemma) > 5 and lemma.endswith(NOMINALIZING_SUFFIXES), bool)
+    nominalized = lemmas.matches(f"({'|'.join(NOMINALIZING_SUFFIXES)})$") & (lemmas.apply(len, np.int32) > 5)
     properties: dict[str, NDArray] = {
         "": lemmas.hashes,
         ".class": classes,
-        ".suffix": lemmas.apply(lambda lemma: stable_hash(lemma[-3:]), np.uint64),
+        ".suffix": stable_hashes([lemma[-3:] for lemma in lemmas.values]).astype(np.uint64)[lemmas.codes],
         ".event": (nominalized | tag("VBG")).astype(np.int8),
         ".entity": covered(*parses.entity_tokens, len(heads)).astype(np.int8),
         ".tag": parses.tags.hashes,
         ".pos": parses.tags.map(lambda name: name[:2]).hashes,
         ".role": parses.dependencies.hashes,
         ".subject": (subjects >= 0).astype(np.int8),
-        ".passive": (last_dependent(heads, role("auxpass")) >= 0).astype(np.int8),
-        ".negated": (last_dependent(heads, role("neg")) >= 0).astype(np.int8),
-        ".object": (last_dependent(heads, role("dobj")) >= 0) + 2 * (of >= 0),
+        ".passive": has_dependent(heads, role("auxpass")).astype(np.int8),
+        ".negated": has_dependent(heads, role("neg")).astype(np.int8),
+        ".object": has_dependent(heads, role("dobj")) + np.int8(2) * has_dependent(heads, lemmas.isin("of")),
         ".preposition": at(lemmas.hashes, last_dependent(heads, role("prep", "agent"))),
         ".determiner": at(lemmas.hashes, last_dependent(heads, role("det", "poss"))),
     }

@@ -108,8 +108,7 @@ def _objects(node: Node, path: Path, wording: Wording) -> Iterator[End]:
         return
     sign = None if node.type == MUTATION else _inner_sign(node, path, wording)
     if sign is None or "Theme" not in node.roles:
-        # A `risk` with no Theme is nothing by itself.
-        if not is_regulation(node) and (node.roles or not node.text.lower().startswith("risk")):
+        if not is_regulation(node) and (node.roles or not says(node.text, "risk")):
             is_less = is_survival(node) != wording.is_lessened(node, path.triggers)
             yield from _processes(node, path.through(node, -1 if is_less else 1))
     elif is_regulation(node) and reaction_of(node):

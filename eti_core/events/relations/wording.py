@@ -48,7 +48,8 @@ class Wording:
         if _names_blocker(entity.text):
             return None
         places = self._word_after(entity), self._word_before(entity, counted)
-        after, before = [t.word(token) if token not in counted else "" for token in places]
+        after = "" if places[0] in counted else t.word(places[0])
+        before = "" if places[1] in counted else t.word(places[1])
         if says(after, "loss") or says(before, "loss", "lowering"):
             return -1
         if says(after, "change") or says(before, "change"):
@@ -58,8 +59,8 @@ class Wording:
                 return 0
             return -1 if self.is_lessened(entity, counted) else None
         if entity.type in _DRUGS:
-            # `The U0126 inhibitor` is U0126, and `low levels of arsenic` may be a dose.
-            is_eaten = t.word(t.step(entity.end - 1, 1)) == "intake"
+            # `The U0126 inhibitor` is U0126.
+            is_eaten = says(t.word(t.step(entity.end - 1, 1)), "eating")
             return -1 if is_eaten and self._is_lowered(entity, counted) else None
         # In `anti-VEGF blockade`, the trigger has lowered VEGF already.
         is_blocked = places[0] not in counted[1:] and (says(after, "blocker") or says(before, "blocker"))
@@ -75,7 +76,9 @@ class Wording:
             noun = t.head(t.head(word))
             if noun not in counted and says(t.word(noun), "lowering", "loss"):
                 return t.tag(noun).startswith("NN") and counted[0] in t.above(noun)
-        if t.word(t.head(word)) == "to" and t.word(resistance := t.step(t.head(word), -1)) == "resistance":
+        if t.word(t.head(word)) == "to" and says(
+            t.word(resistance := t.step(t.head(word), -1)), "resistance"
+        ):
             return resistance not in counted and counted[0] < resistance
         for token in range(word - 1, max(word - _MAX_MODIFIED - 2, -1), -1):
             if t.head(token) == word and t.modifies[token] and says(t.word(token), "lowered"):
@@ -89,7 +92,7 @@ class Wording:
         if t.word(t.step(node.first, -1)) != "/":
             return False
         around = (*t.before(node.first, 2 * _MAX_MODIFIED), *t.after(node.end - 1, 2))
-        return any(t.word(token).startswith("ratio") for token in around)
+        return any(says(t.word(token), "ratio") for token in around)
 
     def described(self, entity: Node, counted: Sequence[int]) -> int | None:
         """The end of `PTEN-deficient cells`, where a word for loss only says which cells are meant."""
@@ -104,7 +107,7 @@ class Wording:
             if t.tag(token).startswith("NN") and not t.modifies[token]:
                 is_cells = t.tag(token) == "NNS" or token in t.entity_at
                 return token + 1 if is_cells else None
-            if t.tag(token) in ("IN", "CC", ",") or t.tag(token).startswith("V"):
+            if t.tag(token) in ("IN", "CC", ",") or t.is_verb(token):
                 break
         return None
 
@@ -225,7 +228,7 @@ class Wording:
         if NAME_WORDS["filler"].fullmatch(t.word(token)):
             token = t.beside(token, 1)
         is_agent = t.word(token).endswith(("tion", "ade")) and t.word(t.step(token, 1)) == "of"
-        is_verb = t.tag(token) == "VBZ" or (t.tag(token).startswith("V") and t.has_object[token])
+        is_verb = t.is_verb(token) and (t.tag(token) == "VBZ" or t.has_object[token])
         return -1 if is_agent or is_verb else token
 
     def _word_before(self, entity: Node, counted: Sequence[int]) -> int:
@@ -242,6 +245,8 @@ class Wording:
         if NAME_WORDS["link"].fullmatch(word):
             token = t.beside(token, -1)
         elif not (word.endswith("ing") or word.startswith("knock") or word in ("anti", "mutant")):
+            return -1
+        if not says(t.word(token), "loss", "lowering", "change", "blocker"):
             return -1
         holders = (t.head(at) for at in t.above(counted[0]) if t.label(at) in ("prep", "dobj"))
         is_hyphenated = t.word(t.step(entity.end - 1, 1)) == "-" and entity.end + 1 == counted[0]

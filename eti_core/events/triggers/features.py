@@ -5,12 +5,11 @@ look-ups can run off a sentence's end or a tree's root without a test.
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
 from eti_core.events.tree import Tree
-from eti_core.learning.arrays import Indices, Mask, ranges
+from eti_core.learning.arrays import Indices, Mask, distinct, last_covering, ranges
 from eti_core.learning.hashed_features import Feature, Group
 from eti_core.learning.hashing import join, padded
 from eti_core.learning.strings import stable_hashes
@@ -19,11 +18,6 @@ from eti_core.parses.shortest_path import toward_nearest
 
 GROUPS = 5
 MAX_LETTERS = 30
-# Where the n-grams lie in a word of each length, with its two marks.
-_GRAMS = [
-    [slice(start, start + n) for n in (2, 3, 4) for start in range(length - n + 1)]
-    for length in range(MAX_LETTERS + 3)
-]
 
 
 class Tokens:
@@ -38,10 +32,9 @@ class Tokens:
         first, end = parses.entity_tokens
         types = parses.entity_types.hashes
         # An inner entity hides the outer.
-        by_length, highest = np.argsort(first - end, kind="stable"), np.full(count, -1)
-        ranks, covered = ranges(first[by_length], end[by_length])
-        np.maximum.at(highest, covered, ranks)
-        entity = np.append(by_length, -1)[highest]
+        by_length = np.argsort(first - end, kind="stable")
+        entity = np.append(by_length, -1)[last_covering(first[by_length], end[by_length], count)]
+        covered = np.flatnonzero(entity >= 0)
 
         self.in_entity = entity >= 0
         self.type = np.append(padded(types)[entity], np.uint64(0))
@@ -69,7 +62,7 @@ def context_features(tokens: Tokens, at: Indices) -> list[Group]:
     words = tokens.parses.words.map(str.lower)[at]
     return [
         Group.with_norm(GROUPS, _word(tokens, at), len(at)),
-        Group.with_norm(GROUPS, [_letters(words.values)], len(words.values), shared=words.codes),
+        Group.with_norm(GROUPS, _letters(words.values), len(words.values), shared=words.codes),
         Group.with_norm(GROUPS, _window(tokens, at), len(at)),
         Group.with_norm(GROUPS, _dependencies(tokens, at), len(at)),
         Group.with_norm(GROUPS, _shortest_path(tokens, at), len(at)),
@@ -105,18 +98,16 @@ def _hyphenated_with_trigger(tokens: Tokens, at: Indices) -> Mask:
     return left | right
 
 
-def _letters(words: list[str]) -> Feature:
-    """The character n-grams of each word."""
-    grams = [_character_grams(word[:MAX_LETTERS]) for word in words]
-    counts = np.fromiter(map(len, grams), np.int64) // np.uint32().nbytes
-    return np.arange(len(words)).repeat(counts), join("letters", np.frombuffer(b"".join(grams), np.uint32))
-
-
-@lru_cache(maxsize=50_000)
-def _character_grams(word: str) -> bytes:
-    """Their hashes, as bytes, which are smaller than an array and quicker to join."""
-    marked = f"^{word}$"
-    return stable_hashes(map(marked.__getitem__, _GRAMS[len(marked)])).tobytes()
+def _letters(words: list[str]) -> Iterator[Feature]:
+    """The character n-grams of each word. Each distinct one is hashed once."""
+    marked = [f"^{word[:MAX_LETTERS]}$" for word in words]
+    text, lengths = "".join(marked), np.fromiter(map(len, marked), np.int64)
+    letters, ends = np.frombuffer(text.encode("utf-32-le"), np.uint32), lengths.cumsum()
+    for n in (2, 3, 4):
+        owners, starts = ranges(ends - lengths, ends - n + 1)
+        examples, codes = distinct(join("gram", *(letters[starts + place] for place in range(n))))
+        hashes = stable_hashes([text[start : start + n] for start in starts[examples].tolist()])
+        yield owners, join("letters", hashes)[codes]
 
 
 def _window(tokens: Tokens, at: Indices) -> Iterator[Feature]:

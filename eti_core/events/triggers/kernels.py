@@ -19,6 +19,8 @@ from eti_core.parses import Parses
 PAPER_KERNELS = ("context", "embedding")
 # A word is passed over if the corpus has it this often, and never as a trigger. Most words are.
 NEVER_A_TRIGGER = 25
+# A share of its uses.
+HARDLY_A_TRIGGER = 0.005
 # The parser's vectors come from an SVD, so their first dimensions say the most.
 LINKED_DIMENSIONS = 48
 
@@ -49,9 +51,15 @@ def worth_scoring(tokens: Indices, usage: Uses) -> Indices:
     return tokens[(usage.total[tokens] < NEVER_A_TRIGGER) | (usage.as_trigger[tokens] > 0)]
 
 
+def worth_asking(tokens: Indices, usage: Uses) -> Indices:
+    """Without the words that are all but never a trigger. They teach the model, which never chooses them."""
+    as_trigger = usage.as_trigger[tokens]
+    return tokens[(as_trigger == 0) | (as_trigger >= HARDLY_A_TRIGGER * usage.total[tokens])]
+
+
 def _embedding(words: Candidates) -> Floats:
     written = words.parses.words
-    return unit(words.embeddings.lookup(written.distinct))[written.codes[words.at]]
+    return unit(words.embeddings.lookup(written.distinct)).take(written.codes[words.at], axis=0)
 
 
 def _linked_vectors(words: Candidates) -> Floats:

@@ -13,7 +13,7 @@ import pyarrow as pa
 from eti_core.bundle import Bundle
 from eti_core.embeddings.vectors import Embeddings
 from eti_core.events.triggers.decision import Decision
-from eti_core.events.triggers.kernels import KERNELS, Candidates, worth_scoring
+from eti_core.events.triggers.kernels import KERNELS, Candidates, worth_asking, worth_scoring
 from eti_core.events.triggers.lexicon import Lexicon
 from eti_core.events.triggers.usage import Usage
 from eti_core.events.word_vectors import WordVectors
@@ -80,7 +80,7 @@ class TriggerModel:
         at, usage = self.lexicon.candidates(parses), None
         if self.usage:
             usage = self.usage.of(parses)
-            at = worth_scoring(at, usage)
+            at = worth_asking(worth_scoring(at, usage), usage)
         scores = np.tile(self.weights["bias"], (len(at), 1))
         for start in range(0, len(at), CANDIDATES_AT_ONCE):
             run = slice(start, start + CANDIDATES_AT_ONCE)

@@ -5,11 +5,10 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from eti_core.embeddings.vocabulary import normalize
-from eti_core.learning.arrays import Floats, Indices, Mask
+from eti_core.learning.arrays import Floats, Indices, Mask, distinct
 from eti_core.learning.hashing import Hashes, join
 from eti_core.learning.weight_table import WeightTable
 from eti_core.parses import Parses
@@ -43,9 +42,7 @@ class Usage:
 
     def of(self, parses: Parses) -> Uses:
         keys = _keys(parses)
-        words = pa.array(join("word", *keys)).dictionary_encode()
-        codes, one_token = words.indices.to_numpy(), np.empty(len(words.dictionary), np.int64)
-        one_token[codes] = np.arange(len(codes))
+        one_token, codes = distinct(join("word", *keys))
         return Uses(*(column.take(codes) for column in Uses.of(self._look_up(keys[:, one_token]))))
 
     def elsewhere(
