@@ -11,8 +11,8 @@ from typing import Self
 
 import psutil
 
-SECONDS_PER_SAMPLE = 0.1
-SAMPLES_PER_CENSUS = 10
+SECONDS_PER_SAMPLE = 0.25
+SAMPLES_PER_CENSUS = 8
 """Finding the descendants reads every process of the machine, which is too dear to do each time."""
 
 

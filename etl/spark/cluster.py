@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from etl.console.progress import progress_bar
 from etl.spark.jobs import await_job, job_errors, task_errors
 from etl.spark.tasks import R, T
+from etl.spark.workers import collect_new_garbage
 
 if TYPE_CHECKING:
     from pyspark import Accumulator, SparkContext
@@ -51,5 +52,6 @@ class SparkCluster:
 def _run_task(function: Callable[[T], R], done: "Accumulator[int]", task: T) -> R:
     with task_errors():
         result = function(task)
+    collect_new_garbage()
     done.add(1)
     return result

@@ -8,6 +8,8 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 CITATIONS_PER_REWRITE = 100_000
+SHORT_REWRITE = 5000
+"""About a second's work. To halve it would cost more than the wait for the slowest core."""
 TASKS_PER_CORE = 8
 
 
@@ -36,7 +38,8 @@ def pack(weights: Mapping[int, int], limit: int) -> list[list[int]]:
 
 def share_blocks(citations: Mapping[int, int], cores: int) -> list[list[int]]:
     """Group the blocks to be rewritten: a task for each large one, while small ones share."""
-    return pack(citations, min(CITATIONS_PER_REWRITE, ceil(sum(citations.values()) / (2 * cores))))
+    share = ceil(sum(citations.values()) / cores)
+    return pack(citations, min(CITATIONS_PER_REWRITE, share if share <= SHORT_REWRITE else ceil(share / 2)))
 
 
 def deal(items: Sequence[T], cores: int) -> list[Sequence[T]]:

@@ -1,5 +1,7 @@
 """How the Python workers take and keep their memory."""
 
+import gc
+from itertools import count
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -13,8 +15,22 @@ ENVIRONMENT = {
     "MALLOC_ARENA_MAX": "1",
     "ARROW_DEFAULT_MEMORY_POOL": "system",
 }
+TASKS_PER_FULL_COLLECTION = 50
+
+_finished = count(1)
 
 
 def set_environment(context: "SparkContext") -> None:
     """It travels with each job, so it reaches a cluster's workers too. `spark.executorEnv` comes first."""
     context.environment = ENVIRONMENT | context.environment
+
+
+def collect_new_garbage() -> None:
+    """Spark collects after each task, and would go through all the models' caches each time.
+
+    So what has survived is frozen. Some of that becomes garbage later, and is found by the next thaw.
+    """
+    if next(_finished) % TASKS_PER_FULL_COLLECTION == 0:
+        gc.unfreeze()
+    gc.collect()
+    gc.freeze()

@@ -101,7 +101,7 @@ def load_once(warehouse: Warehouse, layers: Sequence[Layer]) -> dict[Layer, Step
     if missing := [layer for layer, key in keys.items() if key not in _loaded]:
         with collector_paused(), opened(warehouse) as bundle:
             _loaded.update({keys[layer]: layer.load(bundle) for layer in missing})
-            gc.freeze()  # Spark collects garbage after each task, which would go through all of this.
+            gc.freeze()  # Or the next collection would go through all of this.
     return {layer: _loaded[keys[layer]] if layer in keys else None for layer in layers}
 
 

@@ -44,6 +44,21 @@ def test_workers_have_one_heap_unless_a_setting_says_otherwise(spark, monkeypatc
     assert SparkCluster().run("Asking", pool, [0]) == [("system", "3")]
 
 
+def test_a_cycle_that_outlives_its_task_is_collected_in_the_end():
+    work = """
+import weakref
+from etl.spark.workers import TASKS_PER_FULL_COLLECTION, collect_new_garbage
+def cycle(): pass
+cycle.itself, watched = cycle, weakref.ref(cycle)
+collect_new_garbage()
+del cycle
+for _ in range(TASKS_PER_FULL_COLLECTION):
+    collect_new_garbage()
+print(watched())
+"""
+    assert subprocess.check_output([sys.executable, "-c", work]) == b"None\n"
+
+
 def test_a_task_outlasts_a_killed_worker_and_a_passing_failure(spark, tmp_path):
     def work(folder):
         attempt = len(list(folder.iterdir())) + 1
