@@ -7,6 +7,8 @@ Schwartz and Hearst (2003) take the shortest phrase that holds the short form's 
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
+from copy import copy
+from itertools import islice, tee
 from math import inf
 from typing import NamedTuple
 
@@ -47,6 +49,8 @@ _BRACKETS = re.compile(rf"[(\[](?=({_INSIDE}{{2,150}}+)[)\]])")
 _SEPARATOR = re.compile(r"[,:]\s|;|\bor\s")
 _BREAK = re.compile(r"(?s).*(?:[\n\r\v\f\x1c-\x1e\x85\u2028\u2029=<>]|[;:?!]\s|(?<!\b[A-Z])\.\s)")
 _SHORT_FORM = re.compile(r"(?=.*[^\W\d_])[\w(\[][^\s=<>%≤≥±]*(?:\s[^\s=<>%≤≥±]+){0,2}")
+_PLAIN_WORD = re.compile(rf"\b(?!\w?(?:{_GREEK_NAME}))[A-Za-z][a-z]{{3,}}\b")
+_PLURAL = re.compile(r"(?<=[A-Z\d])['’]?s$")
 _NO_NAME = re.compile(r"[\d.,-]+\s|(?:i\.?e|e\.?g|[ivx]+|I+)\.?$")
 _WORDS = re.compile(r"\d+|[α-ωß]|[A-Z]{2,}(?![a-z]{2})s?|[^\W\d_][^\W\d_A-Zα-ωß]*(?:['’]s\b)?|[][()]|,\s")
 _UNITS = re.compile(rf"{_GREEK_NAME}|\d+|[^\W_]")
@@ -89,7 +93,7 @@ def _readings(before: str, inside: str) -> Iterator[tuple[str, str]]:
 def _is_short_form(short: str) -> bool:
     if not (2 <= len(short) <= 20 and _SHORT_FORM.fullmatch(short)):
         return False
-    plain_words = re.findall(rf"\b(?!\w?(?:{_GREEK_NAME}))[A-Za-z][a-z]{{3,}}\b", short)
+    plain_words = _PLAIN_WORD.findall(short)
     is_plain = sum(map(len, plain_words)) > (5 if short.isalpha() else 3) and not re.search(r"[A-Z]\b", short)
     return not (is_plain or _NO_NAME.match(short)) and _is_balanced(short)
 
@@ -98,17 +102,18 @@ def _long_form(short: str, phrase: str) -> str | None:
     if sentence := _BREAK.match(phrase):
         phrase = phrase[sentence.end() :]
     phrase = phrase.rstrip().rstrip("\"'”’,")
-    units = _UNITS.findall(re.sub(r"(?<=[A-Z\d])['’]?s$", "", short).lower().translate(_SPELLED))
-    words = _words(phrase, 2 * len(units) + 6)
-    if not words or phrase[words[0].start :] in _SKIPPED:
+    units = _UNITS.findall(_PLURAL.sub("", short).lower().translate(_SPELLED))
+    # Few alignments reach far back, so words are read only when one does. Each alignment has its own copy.
+    [words] = tee(islice(_words(phrase), 2 * len(units) + 6), 1)
+    if not (last := next(copy(words), None)) or phrase[last.start :] in _SKIPPED:
         return None
     length = min(len("".join(units)), 6)
     # Brackets also hold ordinary words and units, which have no capital.
     limit = 0.5 + length * (0.3 if short.islower() else 0.85)
-    best, start = _align(units, words, limit)
-    for order, moving in _other_orders(units) if len(units) <= 8 else ():
+    best, start = _align(units, copy(words), limit)
+    for order, moving in _other_orders(units) if len(units) <= 8 and best > _MOVED_PART else ():
         if (spare := min(best, limit, _MOST_REORDERED) - moving) > 0:
-            cost, place = _align(order, words, spare)
+            cost, place = _align(order, copy(words), spare)
             if cost + moving < best:
                 best, start = cost + moving, place
     if best == inf:
@@ -134,9 +139,8 @@ def _other_orders(units: list[str]) -> Iterator[tuple[list[str], float]]:
             yield units[cut:] + units[:cut], _MOVED_LETTERS if are_letters else _MOVED_PART
 
 
-def _words(phrase: str, most: int) -> list[_Word]:
+def _words(phrase: str) -> Iterator[_Word]:
     """The last words of `phrase` that a long form can hold, last first."""
-    words: list[_Word] = []
     depth = 0
     for match in reversed(list(_WORDS.finditer(phrase))):
         start, written = match.start(), match[0]
@@ -147,26 +151,23 @@ def _words(phrase: str, most: int) -> list[_Word]:
                 break
         elif written in ")]":
             depth += 1
-            words.append(_Word(start, "", _MINOR_WORD, inf))
+            yield _Word(start, "", _MINOR_WORD, inf)
         elif written[0] == ",":
-            words.append(_Word(start, "", _PAUSE, inf))
+            yield _Word(start, "", _PAUSE, inf)
         elif depth:
             is_label = not re.search(r"\s", phrase[start:].partition(")")[0]) and previous in "(["
-            words.append(_Word(start, letters, _MINOR_WORD, _MINOR_WORD if is_label else inf))
+            yield _Word(start, letters, _MINOR_WORD, _MINOR_WORD if is_label else inf)
         elif stands_alone and letters in _SKIPPED and not (written.isupper() or _IDIOM.match(phrase, start)):
             if _SKIPPED[letters] == inf:
                 break
-            words.append(_Word(start, letters, _SKIPPED[letters], inf))
+            yield _Word(start, letters, _SKIPPED[letters], inf)
         else:
             is_minor = len(written) == 1 or written.isdigit() or letters in _SKIPPED
             opening = inf if previous.isalpha() else _PAUSE if previous in ("-", "‐") else 0
-            words.append(_Word(start, letters, _MINOR_WORD if is_minor else _WORD, opening))
-        if len(words) >= most:
-            break
-    return words
+            yield _Word(start, letters, _MINOR_WORD if is_minor else _WORD, opening)
 
 
-def _align(units: Sequence[str], words: Sequence[_Word], limit: float) -> tuple[float, int]:
+def _align(units: Sequence[str], words: Iterator[_Word], limit: float) -> tuple[float, int]:
     """The least cost, up to `limit`, of spelling `units` from the last of `words`, and where those start."""
     best, start = inf, 0
     costs = {len(units): 0.0}  # By the number of units that are left for earlier words.
@@ -175,7 +176,7 @@ def _align(units: Sequence[str], words: Sequence[_Word], limit: float) -> tuple[
         for left, paid in costs.items():
             steps = [(left, paid + word.skipping)]
             for first, unit in enumerate(units[:left]):
-                if word.letters.startswith(unit) or (first and unit in word.letters):
+                if unit in word.letters and (first or word.letters.startswith(unit)):
                     steps.append((first, paid + _spell(units[first:left], word.letters)))
                 elif first == left - 1 and _NUMERALS.get(word.letters) == unit:
                     steps.append((first, paid))

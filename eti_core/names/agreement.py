@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eti_core.learning.arrays import Floats, Indices, ranges
-from eti_core.names.spans import Spans
+from eti_core.names.spans import Spans, next_marked
 from eti_core.names.tagger import Tagging
 from eti_core.names.texts import Texts
 from eti_core.parses import Parses
@@ -84,24 +84,24 @@ def _occurrences(parses: Parses, texts: Texts, beliefs: Beliefs) -> Indices:
     first, end, _ = beliefs.best
     end = _before_unmatched_bracket(parses, first, end)
     first, end = first[first < end], end[first < end]
-    tagged = (name for name in dict.fromkeys(texts.written(first, end)) if any(map(str.isalnum, name[1])))
-    defined = dict(zip(texts.definitions.short_forms, texts.definitions.long_end.tolist(), strict=True))
-    names = dict.fromkeys(tagged, 0) | defined
-    found = texts.occurrences(list(names))
+    is_word = parses.words.apply(lambda word: word.isalnum() or any(map(str.isalnum, word)), bool)
+    has_word, short = next_marked(is_word, first) < end, texts.short_forms
+    names, found = texts.occurrences(
+        np.append(first[has_word], short.first), np.append(end[has_word], short.end)
+    )
+    long_form_ends = np.zeros(len(names), np.int64)
+    long_form_ends[names[has_word.sum() :]] = short.long_end
 
     # A single letter is seldom the same thing twice, and `As` is not always arsenic.
-    is_letter = np.array([len(name) == 1 for _, name in names], bool)[found.name]
-    is_title = np.array([name.istitle() for _, name in names], bool)[found.name]
-    is_grammar = parses.tags.isin(*_FUNCTION_TAGS)[found.first] & (found.end == found.first + 1)
-    is_alone = is_letter | is_grammar & is_title
+    is_grammar = parses.tags.isin(*_FUNCTION_TAGS) & parses.words.apply(str.istitle, bool)
+    is_alone = (is_grammar | (parses.ends == parses.starts + 1))[found.first] & (found.end == found.first + 1)
     numbers = np.where(is_alone, len(names) + is_alone.cumsum(), found.name)
-    long_form_ends = np.fromiter(names.values(), np.int64)[found.name] * ~is_alone
 
     # An occurrence within a longer name says nothing about the name on its own.
     lengths, (owners, tokens) = np.zeros(len(parses.words), np.int64), ranges(first, end)
     lengths[tokens] = (end - first)[owners]
     is_free = np.maximum(lengths[found.first], lengths[found.end - 1]) <= found.end - found.first
-    return np.array([found.first, found.end, numbers, long_form_ends])[:, is_free]
+    return np.array([found.first, found.end, numbers, long_form_ends[found.name] * ~is_alone])[:, is_free]
 
 
 def _before_unmatched_bracket(parses: Parses, first: Indices, end: Indices) -> Indices:

@@ -42,10 +42,10 @@ class Reading:
         hints[1:, GLUED] = parses.starts[1:] == parses.ends[:-1]
         hints[bounds[:-1], GLUED] = False
 
-        _, long_first, long_end, uses = texts.definitions
+        uses = texts.short_forms
         rows, short = ranges(uses.first, uses.end)
-        hints[short, SHORT_FORM] = hints[ranges(long_first, long_end)[1], LONG_FORM] = True
-        first, last = long_first[uses.name[rows]], long_end[uses.name[rows]] - 1
+        hints[short, SHORT_FORM] = hints[ranges(uses.long_first, uses.long_end)[1], LONG_FORM] = True
+        first, last = uses.long_first[rows], uses.long_end[rows] - 1
         hints[short, MATCH_COLUMNS:SHORT_FORM] = hints[last, ENDS : MATCH_COLUMNS : len(MATCH_HINTS)]
         is_word = words.apply(lambda word: len(word) >= MIN_GLOSS_LENGTH and word.isalpha(), bool)
         last_word = np.maximum.accumulate(np.where(is_word, glosses, -1))[last]

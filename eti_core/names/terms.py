@@ -41,9 +41,9 @@ def with_terms(mentions: Spans, parses: Parses, texts: Texts, reading: Reading, 
     free = names.without_overlap()
     free = free[free.are(ENTITY_TYPES)]
 
-    _, long_first, long_end, uses = texts.definitions
-    rows = free.owners(len(parses.words))[long_first[uses.name]]
-    own = np.flatnonzero(np.append(free.end, -1)[rows] == long_end[uses.name])
+    uses = texts.short_forms
+    rows = free.owners(len(parses.words))[uses.long_first]
+    own = np.flatnonzero(np.append(free.end, -1)[rows] == uses.long_end)
     short_forms = replace(free[rows[own]], first=uses.first[own], end=uses.end[own])
     return (short_forms + names).without_overlap()
 

@@ -86,6 +86,9 @@ def _names(text: str, variants: Sequence[Mention]) -> dict[Mention, _Name]:
         elif not numbers and (change := read_change(written)):
             changes[variant] = change
 
+    if not changes:
+        return names
+
     levels = defaultdict(set)
     for change in changes.values():
         levels[change.at("dna")[1:]].add(change.level)

@@ -12,21 +12,24 @@ _PAGE = 16
 class TextColumn:
     def __init__(self, strings: pa.StringArray) -> None:
         _, offsets, data = strings.buffers()
-        self._strings, self._data = strings, memoryview(data or b"")
+        self._rows, self._data = len(strings), bytes(data or b"")
         self._offsets = memoryview(offsets).cast("i")[strings.offset :]
 
+    def __len__(self) -> int:
+        return self._rows
+
     def __getitem__(self, row: int) -> str:
-        return self._data[self._offsets[row] : self._offsets[row + 1]].tobytes().decode()
+        return self._data[self._offsets[row] : self._offsets[row + 1]].decode()
 
     def find(self, text: str) -> int | None:
         """Its row, if they are sorted."""
-        page, rows = bisect_left(self._page_ends, text) * _PAGE, len(self._strings)
-        row = bisect_left(self, text, page, min(page + _PAGE - 1, rows))  # type: ignore[call-overload]
-        return row if row < rows and self[row] == text else None
+        page = bisect_left(self._page_ends, text) * _PAGE
+        row = bisect_left(self, text, page, min(page + _PAGE - 1, self._rows))
+        return row if row < self._rows and self[row] == text else None
 
     @cached_property
     def _page_ends(self) -> tuple[str, ...]:
-        return tuple(self[row] for row in range(_PAGE - 1, len(self._strings), _PAGE))
+        return tuple(self[row] for row in range(_PAGE - 1, self._rows, _PAGE))
 
 
 class ListColumn:

@@ -72,7 +72,7 @@ class Vocabulary:
         self._file = pq.ParquetFile(pa.memory_map(str(folder / CONCEPTS)))
         self._size = self._file.metadata.num_rows
         with np.load(folder / CASINGS) as arrays:
-            self._casings, self._flags = arrays["casings"], arrays.get("sieve")
+            self._casings, self._sieve = arrays["casings"], Sieve(arrays["sieve"])
         self.affixes = [Affix(*row) for row in json.loads((folder / AFFIXES).read_bytes())]
 
     @classmethod
@@ -168,10 +168,6 @@ class Vocabulary:
         # Unpacking takes several times the column's size, which Arrow would keep for itself.
         pa.default_memory_pool().release_unused()
         return column
-
-    @cached_property
-    def _sieve(self) -> Sieve:
-        return Sieve.of(self._keys.keys()) if self._flags is None else Sieve(self._flags)
 
     @cached_property
     def _ids(self) -> TextColumn:

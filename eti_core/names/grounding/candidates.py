@@ -183,15 +183,19 @@ class Finder:
         for stretch, rest in stretches(name):
             if len(stretch) < 3:
                 continue
-            trusts = self.lookup.trusts(stretch, type) | {self.lookup.usual(stretch, type): len(KINDS)}
-            for id in filter(None, trusts):
-                left_out = bag_of(rest)
-                # With a locant or an isotope it is another substance: `2-OH-imipramine`.
-                if type == "Chemical" and any(map(str.isdigit, left_out)):
-                    break
+            trusts = self.lookup.trusts(stretch, type)
+            if usual := self.lookup.usual(stretch, type):
+                trusts[usual] = len(KINDS)
+            if not trusts:
+                continue
+            left_out = bag_of(rest)
+            # With a locant or an isotope it is another substance: `2-OH-imipramine`.
+            if type == "Chemical" and any(map(str.isdigit, left_out)):
+                continue
+            for id, trust in trusts.items():
                 yield id, "stretch", len(stretch) / len(name)
                 yield id, "stretch idleness", self.knowledge.lexicons[type].idleness(left_out)
-                yield id, "stretch trust", trusts[id]
+                yield id, "stretch trust", trust
                 yield id, "stretch head", name.endswith(stretch)
 
     def _by_words(self, found: Sequence[Near], kind: str, type: str) -> Iterator[Clue]:

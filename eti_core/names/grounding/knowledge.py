@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -30,7 +31,7 @@ class Knowledge:
         with np.load(folder / _BAGS) as bags:
             # As lists, these would be walked at every full garbage collection.
             indexes = {
-                type: NearIndex(tuple(index["words"]), bags[type], tuple(index["ids"]))
+                type: NearIndex(tuple(index["words"]), bags[type], tuple(map(sys.intern, index["ids"])))
                 for type, index in tables["indexes"].items()
             }
         lexicons = {type: Lexicon(**fields) for type, fields in tables["lexicons"].items()}

@@ -13,7 +13,7 @@ _WORD = re.compile(r"[^\s-]+")
 
 
 def may_be_list(name: str) -> bool:
-    return bool(_BETWEEN.search(name))
+    return not name.isalnum() and bool(_BETWEEN.search(name))
 
 
 def items_of(name: str, symbols: bool, is_known: Callable[[str], bool]) -> list[str]:

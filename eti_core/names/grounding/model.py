@@ -49,14 +49,17 @@ class Grounder:
     def ground(self, texts: Sequence[Tagged]) -> list[list[list[Link]]]:
         """For each text and mention: no link where unsure, and several for a list."""
         readings = [read_names(tagged, self.finder.lookup) for tagged in texts]
-        options = choices(zip((t.text for t in texts), map(names_in, readings), strict=True), self.finder)
+        names = list(map(names_in, readings))
+        options = choices(zip((t.text for t in texts), names, strict=True), self.finder)
         chances = iter(self.ranker.probabilities([c.features for own in options for c in own.values()]))
         ranked = [{name: _best(c.concepts, next(chances)) for name, c in own.items()} for own in options]
-        return list(map(self._links, readings, ranked))
+        return list(map(self._links, readings, names, ranked))
 
-    def _links(self, readings: Sequence[Reading | None], ranked: Mapping[Name, Verdict]) -> list[list[Link]]:
+    def _links(
+        self, readings: Sequence[Reading | None], names: Sequence[Name], ranked: Mapping[Name, Verdict]
+    ) -> list[list[Link]]:
         lookup = self.finder.lookup
-        found = {name: v for name in names_in(readings) if (v := self._verdict(name, ranked.get(name)))}
+        found = {name: v for name in names if (v := self._verdict(name, ranked.get(name)))}
         species = (
             found[r.name][0].id for r in readings if r and r.name.type == "Species" and r.name in found
         )
@@ -75,6 +78,8 @@ class Grounder:
 
     def _whole_or_items(self, reading: Reading, links: Mapping[Name, Link]) -> list[Link]:
         """A list may be better read as one name, as `head and neck cancer` is."""
+        if not reading.items:
+            return [links[reading.name]] if reading.name in links else []
         items = [*{links[name].concept_id: links[name] for name in reading.items if name in links}.values()]
         if not (whole := links.get(reading.name)):
             return items
@@ -92,7 +97,7 @@ class Grounder:
 def _best(concepts: Sequence[Concept], chances: Doubles) -> Verdict:
     """A gene and its family are no rivals: `NGF` is either."""
     best = concepts[row := int(chances.argmax())]
-    if best.type != "Gene":
+    if best.type != "Gene" or len(concepts) == 1:
         return best, chances.item(row)
     agree = (other is best or other.id in best.parents or best.id in other.parents for other in concepts)
     return best, sum(compress(chances.tolist(), agree))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, Self
@@ -100,11 +101,22 @@ class Ranker:
             return []
         rows = np.concatenate(groups)
         scores = [
-            self.trees.log_odds((part.T.copy()[self.columns] > self.thresholds[:, None]).view(np.uint8))
+            self.trees.log_odds(self._answers(part))
             for part in np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
         ]
         chances = _softmax(np.concatenate(scores), _owners(groups))
         return [chances[start:stop] for start, stop in pairwise(accumulate(map(len, groups), initial=0))]
+
+    def _answers(self, rows: Floats) -> np.ndarray:
+        """Tests × rows."""
+        answers = np.empty((len(self.columns), len(rows)), np.uint8)
+        for column, tests in self._tests.items():
+            answers[tests] = rows[:, column].astype(float) > self.thresholds[tests, None]
+        return answers
+
+    @cached_property
+    def _tests(self) -> dict[int, Indices]:
+        return {column: np.flatnonzero(self.columns == column) for column in set(self.columns.tolist())}
 
 
 def _owners(groups: Sequence[Floats]) -> Indices:

@@ -76,8 +76,8 @@ class _Reader:
     def _name(self, type: str, text: str) -> Name:
         if type == "Gene" and text not in self._long and key(text) not in self._short_by_long:
             text = self._lookup.bare(text)
-        forms = (text, text.removesuffix("s"), self._short_by_key.get(key(text)))
-        short = next((form for form in forms if form in self._long), None)
+        forms = (text, text.removesuffix("s"), self._short_by_key.get(key(text), ""))
+        short = next(filter(self._long.__contains__, forms), None)
         full = self._long[short] if short else text
         short, full = short or self._short_by_long.get(key(text), ""), self._spelled_out(type, full)
         type = self._lookup.usual_type(full, type)

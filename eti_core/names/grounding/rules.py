@@ -21,16 +21,21 @@ Verdict = tuple[Concept, float]
 def decided(name: Name, lookup: Lookup) -> Verdict | None:
     """What needs no model: own and curated names, amyloid-beta, and the types that no corpus labels."""
     senses = lookup.senses(name.full, name.type) or lookup.senses(name.short, name.type)
-    if len(own := {sense.id for sense in senses if sense.kind == "own"}) == 1:
+    is_given = senses and senses[0].kind in ("own", "curated")
+    if is_given and len(own := {sense.id for sense in senses if sense.kind == "own"}) == 1:
         return _verdict(own.pop(), 1, lookup)
     if means_amyloid_beta(name.full, name.type, lookup):
         return _verdict(AMYLOID_BETA, 1, lookup)
-    curated = {sense.id for sense in senses if sense.kind == "curated" and sense.type == name.type}
-    if name.type in ("Disease", "Chemical") and len(curated) == 1 and not is_short_form(name.full):
-        return _verdict(curated.pop(), _UNRIVALLED, lookup)  # The corpora are older than some headings.
+    if is_given and name.type in ("Disease", "Chemical") and not is_short_form(name.full):
+        curated = {sense.id for sense in senses if sense.kind == "curated" and sense.type == name.type}
+        if len(curated) == 1:
+            return _verdict(curated.pop(), _UNRIVALLED, lookup)  # The corpora are older than some headings.
     if name.type in TRAINED_TYPES or not senses:
         return None
-    rivals = {sense.id: lookup.ancestors(sense.id) for sense in senses if sense.kind == senses[0].kind}
+    ids = [sense.id for sense in senses if sense.kind == senses[0].kind]
+    if len(set(ids)) == 1:
+        return _verdict(ids[0], _UNRIVALLED, lookup)
+    rivals = {id: lookup.ancestors(id) for id in ids}
     general = [id for id, above in rivals.items() if above.isdisjoint(rivals.keys() - {id})] or [*rivals]
     return _verdict(
         min(general, key=lambda id: len(rivals[id])), 2 * _UNRIVALLED / (1 + len(general)), lookup
@@ -39,7 +44,7 @@ def decided(name: Name, lookup: Lookup) -> Verdict | None:
 
 def means_amyloid_beta(name: str, type: str, lookup: Lookup) -> bool:
     """Also after other words, as in `fibrillar Aβ`, but `calcineurin A beta` is a subunit."""
-    if not suits("Chemical", type) or "beta" not in key(name) or not lookup.concept(AMYLOID_BETA):
+    if "beta" not in key(name) or not suits("Chemical", type) or not lookup.concept(AMYLOID_BETA):
         return False
     words = name.split()
     splits = ((" ".join(words[:n]), " ".join(words[n:])) for n in range(len(words)))
