@@ -1,10 +1,10 @@
 """Failures of the surroundings, as errors that a user can read."""
 
 import errno
+import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from os import EX_TEMPFAIL
 
 from botocore.exceptions import BotoCoreError, ClientError, HTTPClientError, IncompleteReadError, SSLError
 from botocore.exceptions import ConnectionError as NoConnection
@@ -28,7 +28,7 @@ MUST_BE_SHARED = "On a cluster, the warehouse must be on S3 or on a file system 
 class TryLater(EtiError):
     """A problem that may pass by itself, such as a server that is down or a warehouse that is in use."""
 
-    exit_code = EX_TEMPFAIL
+    exit_code = os.EX_TEMPFAIL
 
 
 class S3Error(OSError):
@@ -37,11 +37,17 @@ class S3Error(OSError):
     def __init__(self, message: str, may_pass: bool = False) -> None:
         super().__init__(message)
         self.errno = errno.EIO
-        self.exit_code = EX_TEMPFAIL if may_pass else 1
+        self.exit_code = os.EX_TEMPFAIL if may_pass else 1
 
 
 def one_line(error: object) -> str:
     return " ".join(str(error).split())
+
+
+def why_unwritable(error: OSError) -> str:
+    # A file that stands where a folder should be is reported as one that exists.
+    number = errno.ENOTDIR if isinstance(error, FileExistsError) else error.errno
+    return os.strerror(number) if number and not isinstance(error, S3Error) else one_line(error)
 
 
 def java_cause(trace: str) -> str:
@@ -58,7 +64,7 @@ def s3_code(error: Exception) -> str | None:
 def may_pass(error: Exception) -> bool:
     """An S3 server that cannot be reached, or is overloaded, is for later. One that is not trusted is not."""
     if isinstance(error, S3Error):
-        return error.exit_code == EX_TEMPFAIL
+        return error.exit_code == os.EX_TEMPFAIL
     if isinstance(error, ClientError):
         status = error.response.get("ResponseMetadata", {}).get("HTTPStatusCode", 0)
         return status >= 500 or status in (408, 429) or s3_code(error) in PASSING_CODES

@@ -3,7 +3,7 @@
 from uuid import NAMESPACE_URL, uuid5
 
 from eti_core.claims.claim import ASSOCIATED, BINDS, CAUSES, METABOLISES, REGULATES, TREATS
-from etl.export.graph import Row
+from etl.pages.citation import Row
 
 SOURCE = "infores:eti"
 CATEGORIES = {

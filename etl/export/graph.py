@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import ceil
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import duckdb
 import pyarrow as pa
 
+from etl.pages.citation import Row
 from etl.sql.views import STATEMENT_ASPECT, statements_query
-
-Row = dict[str, Any]
 
 MEMORY_LIMIT = "1GB"
 CLAIMS_PER_PART = 500_000

@@ -6,7 +6,8 @@ from typing import Any, BinaryIO
 from lxml import etree
 
 from etl.console.visible import visible
-from etl.export.graph import PMID_LISTS, Graph, Row
+from etl.export.graph import PMID_LISTS, Graph
+from etl.pages.citation import Row
 from etl.pages.claims import Worded
 
 NAMESPACE = "http://graphml.graphdrawing.org/xmlns"

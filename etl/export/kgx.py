@@ -6,7 +6,8 @@ from typing import BinaryIO
 from etl.console.spreadsheet import as_text
 from etl.console.visible import visible
 from etl.export import biolink
-from etl.export.graph import Graph, Row
+from etl.export.graph import Graph
+from etl.pages.citation import Row
 
 FILES = ("nodes.tsv", "edges.tsv")
 SEPARATORS = str.maketrans(dict.fromkeys("\t\n\r\u2028\u2029", " ") | {"|": "¦"})

@@ -1,7 +1,5 @@
 """Files that appear whole, or not at all."""
 
-import errno
-import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -9,7 +7,7 @@ from typing import BinaryIO
 from uuid import uuid4
 
 from eti_core.errors import EtiError
-from etl.errors import S3Error, one_line
+from etl.errors import S3Error, why_unwritable
 from etl.files.storage import Storage
 
 
@@ -47,7 +45,4 @@ def _create(target: Storage, draft: str) -> BinaryIO:
     except S3Error:
         raise
     except OSError as error:
-        # A file that stands where a folder should be is reported as one that exists.
-        number = errno.ENOTDIR if isinstance(error, FileExistsError) else error.errno
-        cause = os.strerror(number) if number else one_line(error)
-        raise EtiError(f"Cannot write '{target}': {cause}. Choose another --out.") from error
+        raise EtiError(f"Cannot write '{target}': {why_unwritable(error)}. Choose another --out.") from error

@@ -1,7 +1,5 @@
 """Self-contained HTML pages."""
 
-import errno
-import os
 from dataclasses import asdict
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -9,7 +7,7 @@ from markupsafe import Markup
 
 from eti_core.errors import EtiError
 from etl.console.visible import visible
-from etl.errors import S3Error, one_line
+from etl.errors import why_unwritable
 from etl.files.storage import Storage
 from etl.pages import labels
 from etl.pages.citation import Citation
@@ -64,7 +62,4 @@ def save(page: str, location: str) -> None:
     try:
         Storage.at(location).write("", page.encode())
     except OSError as error:
-        # A file that stands where its folder should be is reported as one that exists.
-        number = errno.ENOTDIR if isinstance(error, FileExistsError) else error.errno
-        cause = os.strerror(number) if number and not isinstance(error, S3Error) else one_line(error)
-        raise EtiError(f"Cannot write '{location}': {cause}. Choose another file.") from error
+        raise EtiError(f"Cannot write '{location}': {why_unwritable(error)}. Choose another file.") from error

@@ -40,7 +40,7 @@ def heading(name: str, kind: Ranking | ListQuestion) -> str:
     if predicate == ASSOCIATED and kind.type:
         plural = ASSOCIATES.get(kind.type, f"{labels.concept_type(kind.type)}s")
         return f"{plural.capitalize()} associated with {name}"
-    if predicate in (BINDS, ASSOCIATED):
+    if predicate in UNDIRECTED:
         return UNDIRECTED[str(predicate)].format(name)
     if not (predicate and kind.role):
         return f"Statements about {name}"
