@@ -43,4 +43,4 @@ def _is_mutual(event: Event, member: int, t: Tokens) -> bool:
         and t.word(t.step(token, 1)) != "each"
         for token in t.after(event.end - 1, _MAX_GAP)
     )
-    return not (is_onto or t.has_object[event.end - 1] or event.text.lower().startswith("bind"))
+    return not (is_onto or t.has_object[event.end - 1] or says(event.text, "binding"))

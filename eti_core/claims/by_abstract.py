@@ -1,11 +1,12 @@
 """An abstract's claims as corpora label them: one relation for each pair of identifiers."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from eti_core.claims.claim import BINDS
 from eti_core.corpora.pubtator import RelationLine, format_record
 from eti_core.corpora.standoff import AnnotatedText
+from eti_core.documents import Mention
 
 Row = Mapping[str, Any]
 BIORED_TYPES = {1: "Positive_Correlation", -1: "Negative_Correlation", 0: "Association"}
@@ -17,6 +18,14 @@ class ClaimedText(NamedTuple):
     text: AnnotatedText
     mentions: list[Row]
     claims: list[Row]
+
+    @classmethod
+    def of(cls, name: str, text: str, mentions: list[Row], claims: list[Row]) -> Self:
+        concepts: dict[Mention, tuple[str, ...]] = {}
+        for row in mentions:
+            mention = Mention(row["start_char"], row["end_char"], row["type"])
+            concepts[mention] = *concepts.get(mention, ()), *filter(None, [row["concept_id"]])
+        return cls(AnnotatedText(name, text, sorted(concepts), [], concepts=concepts), mentions, claims)
 
     @property
     def asserted(self) -> list[Row]:

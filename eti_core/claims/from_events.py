@@ -52,9 +52,9 @@ def _bindings(event: Event, wording: Wording, naming: Naming) -> Iterator[Claim]
         for subject, object in product(naming.entities(one), naming.entities(other)):
             types = {subject.type, object.type}
             # The `interaction` of two drugs is seldom a binding.
-            if types <= {*MOLECULES} and ("Gene" in types or not event.text.lower().startswith("interact")):
+            if types <= {*MOLECULES} and ("Gene" in types or not says(event.text, "interacting")):
                 yield _claim(Effect.of(event, one, other), subject, BINDS, 0, object, direct=True)
-            elif "Disease" in types and event.text.lower().startswith("associat"):
+            elif "Disease" in types and says(event.text, "associating"):
                 yield _claim(Effect.of(event, one, other), subject, ASSOCIATED, 0, object)
 
 
@@ -151,7 +151,7 @@ def _of_molecule(
 
 def _is_reaction(event: Event, process: Event, aspect: Aspect) -> bool:
     """Whether the Cause does it itself. A model may put a regulation and a modification on one word."""
-    if is_catalysis(event) or reaction_of(event) or event.text.lower().startswith("cataly"):
+    if is_catalysis(event) or reaction_of(event) or says(event.text, "catalysing"):
         return True
     return (
         event.first == process.first and aspect.is_modification and bool(aspect_of_word(event.text.lower()))

@@ -17,6 +17,7 @@ LIGHT_PHRASES = frozenset(
 )
 DENIALS = frozenset(["not", "no", "never", "neither", "nor", "none", "fail", "unable", "insufficient"])
 QUESTIONS = frozenset(["whether", "if", "how", "why"])
+# The model of senses is trained with these.
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
 
 

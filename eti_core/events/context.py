@@ -8,7 +8,7 @@ import numpy as np
 from eti_core.events.lists import Lists
 from eti_core.events.mentions import Mentions
 from eti_core.events.tree import Tree
-from eti_core.learning.arrays import Floats, Indices, ranges
+from eti_core.learning.arrays import Floats, Indices, Mask, ranges
 from eti_core.learning.hashing import Hashes, join, padded
 from eti_core.learning.vectors import Vectors, unit
 from eti_core.parses import Parses
@@ -76,6 +76,16 @@ class Context:
         """Further, a modifier is as near as its noun, unless that noun is a mention."""
         passed = self._within_name[collapsed.low] & (self.kind[self.head[collapsed.low]] == PLAIN)
         return collapsed.without(collapsed.is_inner & passed)
+
+    def reached(self, paths: Paths) -> Indices:
+        """The token at which each step ends."""
+        return np.where(paths.up, self.head[paths.low], paths.low)
+
+    def outlines(self, owners: Indices, tokens: Indices, turned: Mask, is_near: Mask) -> Paths:
+        """As paths, the telling ones among the `tokens` that lie between each pair."""
+        is_telling = self.is_function_word[tokens] | self.is_verb[tokens] | (self.kind[tokens] != PLAIN)
+        is_telling &= (self.outline[tokens] != self.outline[tokens - 1]) | (np.diff(owners, prepend=-1) > 0)
+        return Paths(owners, tokens, turned[owners], np.where(is_near, 0, -1)).without(~is_telling)
 
     def steps(self, paths: Paths) -> Hashes:
         return join("link", self.link[paths.low], paths.up)

@@ -85,7 +85,7 @@ def _left_over(frames: Frames, shape: Hashes) -> Iterator[Feature]:
     yield owners, join("unused", c.link[dependents], c.kind[dependents])
     yield owners, join("unused and shape", c.link[dependents], c.kind[dependents], shape[owners])
 
-    passed = np.where(path.up, c.head[path.low], path.low)
+    passed = c.reached(path)
     plain = ~path.is_last & c.is_noun[passed] & (c.kind[passed] == PLAIN)
     counts = np.bincount(path.owners[plain], minlength=len(path.tops)).clip(0, 3)
     owners, places = np.nonzero(frames.members >= 0)

@@ -55,8 +55,8 @@ class Frames:
         valid = np.flatnonzero(~is_wrong)
         promise = (chances + np.where(members >= 0, 1 - LIKELY, 0)).prod(axis=1)
         is_kept = _among_best(triggers[valid], promise[valid], MAX_FRAMES)
-        kept, lost = valid[is_kept], valid[~is_kept & (chances.min(axis=1) >= LIKELY)[valid]]
-        self.triggers, self.members = triggers[kept], np.asfortranarray(members[kept])
+        chosen, lost = valid[is_kept], valid[~is_kept & (chances.min(axis=1) >= LIKELY)[valid]]
+        self.triggers, self.members = triggers[chosen], np.asfortranarray(members[chosen])
         out_of_reach = self.mentions.out_of_reach(pairs.portion)
         self.truncated = np.concatenate([out_of_reach, overflowing, triggers[lost]])
 

@@ -3,11 +3,9 @@
 The rules cover forms that the corpora have too seldom to learn. docs/relations.md lists them.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from eti_core.events.candidates import Candidate, Edges
+from eti_core.events.candidates import Edges
 from eti_core.events.context import Context
 from eti_core.events.lexicon import says
 from eti_core.events.mentions import Mentions
@@ -16,12 +14,9 @@ from eti_core.learning.arrays import Indices, Mask
 from eti_core.parses.links import has_dependent
 
 
-def with_hedges(context: Context, events: Sequence[Candidate], flags: Mask) -> Mask:
-    """`flags` has a row for each event: whether the classifiers find it negated, and speculated.
-
-    Events come after those that they hold.
-    """
-    tree, edges, mentions = context.parses.once(Scopes), Edges.of(events), context.mentions
+def with_hedges(context: Context, edges: Edges, flags: Mask) -> Mask:
+    """`flags` has a row for each event: whether the classifiers find it negated, and speculated."""
+    tree, mentions = context.parses.once(Scopes), context.mentions
     words = mentions.heads[edges.triggers]
     denied = tree.is_denied[words] | _by_role(tree, mentions, edges, tree.is_denied)
     doubted = tree.is_doubted[words] | _by_role(tree, mentions, edges, tree.is_doubted)

@@ -5,14 +5,20 @@ import tomllib
 from functools import cache, lru_cache
 from importlib.resources import files
 
+
+def _either(patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns.split()))
+
+
 _LISTS = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text(encoding="utf-8"))
 
 HEDGES, PAIR_WORDS = (
     {name: words.split() for name, words in _LISTS[table].items()} for table in ("hedges", "pairs")
 )
-_SIGN_WORDS, NAME_WORDS, REACTIONS, ASPECTS = (
-    {name: re.compile("|".join(patterns.split())) for name, patterns in _LISTS[table].items()}
-    for table in ("signs", "names", "reactions", "aspects")
+_SIGN_WORDS: dict[str, str] = _LISTS["signs"]
+NAME_WORDS, REACTIONS, ASPECTS = (
+    {name: _either(patterns) for name, patterns in _LISTS[table].items()}
+    for table in ("names", "reactions", "aspects")
 )
 
 
@@ -24,4 +30,4 @@ def says(words: str, *kinds: str) -> bool:
 
 @cache
 def _any_of(kinds: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile("|".join(_SIGN_WORDS[kind].pattern for kind in kinds))
+    return _either(" ".join(_SIGN_WORDS[kind] for kind in kinds))

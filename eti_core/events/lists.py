@@ -35,7 +35,7 @@ class Lists:
         is_paired = np.append(parses.sentence_rows, -1)[cue] == rows
         is_distributed = np.append(words.isin(*DISTRIBUTING), False)[parses.neighbours(-1)[opening]]
 
-        self._number, self._place = numbers[of_mention], number_within(numbers)[of_mention]
+        self._place = number_within(numbers)[of_mention]
         self._length = (np.bincount(numbers)[numbers] * is_paired)[of_mention]
         self._apart = np.append(np.where(is_distributed | is_paired, numbers, -1)[of_mention], -1)
 

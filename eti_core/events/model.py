@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 from eti_core.bundle import Bundle
 from eti_core.corpora.event_lines import MODIFICATIONS
 from eti_core.events.assembly import assemble
-from eti_core.events.candidates import Candidate
+from eti_core.events.candidates import Candidate, Edges
 from eti_core.events.context import FEATURE_VERSION, Context
 from eti_core.events.decision import Decision
 from eti_core.events.found import Found
@@ -133,11 +133,11 @@ class EventModel:
 
     def modifications(self, context: Context, events: Sequence[Candidate]) -> Mask:
         """Whether each event is negated, and whether it is speculated."""
-        inputs = modification_inputs(context, events)
+        inputs = modification_inputs(context, edges := Edges.of(events))
         flags = np.zeros((len(events), len(MODIFICATIONS)), bool)
         for name, threshold in self.decision.modifications.items():
             flags[:, MODIFICATIONS.index(name)] = probability(self.networks[name].scores(inputs)) >= threshold
-        return with_hedges(context, events, flags) if self.decision.modifications else flags
+        return with_hedges(context, edges, flags) if self.decision.modifications else flags
 
 
 def vectors_of(triggers: TriggerModel, version: int = FEATURE_VERSION) -> Vectors:

@@ -1,10 +1,10 @@
 """The features that tell whether an event is negated or speculated: cue words, and where they stand."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from eti_core.events.candidates import Candidate, Edges
+from eti_core.events.candidates import Edges
 from eti_core.events.context import TRIGGER, Context
 from eti_core.learning.arrays import Indices, ranges
 from eti_core.learning.hashed_features import Feature
@@ -36,9 +36,9 @@ DENIALS = frozenset(f"{CUES['not']} {CUES['no']}".split())
 CUE_REACH = 20
 
 
-def modification_inputs(context: Context, events: Sequence[Candidate]) -> Inputs:
+def modification_inputs(context: Context, edges: Edges) -> Inputs:
     c, mentions = context, context.mentions
-    triggers, owners, roles, fillers, _ = Edges.of(events)
+    triggers, owners, roles, fillers, _ = edges
     cue = padded(c.parses.lemmas.map(str.lower).apply(lambda lemma: _CLASSES.get(lemma, 0), np.uint64))
     cue[:-1][c.parses.words.isin("NO")] = 0  # Nitric oxide.
     is_held = np.isin(triggers, fillers)
@@ -79,7 +79,7 @@ def _cues(c: Context, cue: np.ndarray, triggers: Indices, is_held: np.ndarray) -
     token, word = cues[places], word[owners]
     path = c.collapsed(Paths.between(c.head, word, token))
     steps, kind, precedes = c.steps(path), cue[token], token < word
-    reached = np.where(path.up, c.head[path.low], path.low)
+    reached = c.reached(path)
     crosses = (
         np.bincount(path.owners[~path.is_last & (c.kind[reached] == TRIGGER)], minlength=len(owners)) > 0
     )

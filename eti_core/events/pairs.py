@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from copy import copy
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import softmax
 
 from eti_core.events.asides import leave_an_aside
-from eti_core.events.context import ENTITY, PLAIN, TRIGGER, Context
+from eti_core.events.context import ENTITY, TRIGGER, Context
 from eti_core.events.grammar import Grammar
 from eti_core.events.references import References
 from eti_core.events.scheme import family_of
 from eti_core.events.topics import topics
-from eti_core.learning.arrays import Floats, Indices, Mask, ranges
+from eti_core.learning.arrays import Floats, Indices, Mask, count_within, ranges
 from eti_core.learning.hashed_features import Feature
 from eti_core.learning.hashing import Hashes, join
 from eti_core.learning.network import Inputs
@@ -141,7 +140,7 @@ class Pairs:
         yield join("top", c.word[self.full.tops], self.full.tops == source)
 
         path, steps = self.bare, c.steps(self.bare)
-        reached = np.where(path.up, c.head[path.low], path.low)
+        reached = c.reached(path)
         opening, closing = path.at(path.is_first, steps), path.at(path.is_last, steps)
         yield join("first step", opening, c.tag[source])
         yield join("first step and lemma", opening, c.lemma[source])
@@ -157,7 +156,7 @@ class Pairs:
         yield path.owners, join("step", steps)
         inner = np.flatnonzero(~path.is_last)
         owners, into, out = path.owners[inner], steps[inner], steps[inner + 1]
-        passed = np.where(path.up, c.head[path.low], path.low)[inner]
+        passed = c.reached(path)[inner]
         yield owners, join("two steps", into, out)
         yield owners, join("passed", c.word[passed])
         yield owners, join("into", into, c.word[passed])
@@ -175,30 +174,24 @@ class Pairs:
         yield self.distance
         yield join("distance and type", self.distance, type)
 
-        def count(wanted: Mask, limit: int = 3) -> NDArray[np.int64]:
-            totals = np.append(0, np.cumsum(wanted))
-            return (totals[stop] - totals[start]).clip(0, limit)
-
         so_far = np.cumsum([mentions.is_trigger & c.is_likely, ~mentions.is_trigger], axis=1)
         triggers, entities = so_far[:, self.later - 1] - so_far[:, self.earlier]
         nested = mentions.is_trigger[self.others]
         yield join("mentions between", triggers.clip(0, 3), entities.clip(0, 3), self.follows, nested)
         yield join("entities between", entities.clip(0, 4), self.follows, type)
-        yield join("verbs between", count(c.is_verb), count(c.parses.words.isin(",", ";"), 2), self.follows)
+        verbs, commas = (count_within(of, start, stop) for of in (c.is_verb, c.parses.words.isin(",", ";")))
+        yield join("verbs between", verbs.clip(0, 3), commas.clip(0, 2), self.follows)
 
         near = self.gap <= MAX_WORDS_BETWEEN
         owners, tokens = ranges(start, np.where(near, stop, start))
         yield owners, join("between", c.word[tokens], self.follows[owners])
-        telling = (c.is_function_word | c.is_verb | (c.kind != PLAIN))[tokens]
-        telling &= (c.outline[tokens] != c.outline[tokens - 1]) | (tokens == start[owners])
-        owners, tokens = owners[telling], tokens[telling]
-        line = Paths(owners, tokens, self.follows[owners], np.where(near, 0, -1))
-        outline = join("outline", line.whole(c.outline[tokens]), self.follows)
+        line = c.outlines(owners, tokens, self.follows, near)
+        outline = join("outline", line.whole(c.outline[line.low]), self.follows)
         yield outline
         yield join("outline and tag", outline, c.tag[source], nested)
         yield join("outline and lemma", outline, c.lemma[source])
         for name, chosen in (("opening", line.is_first), ("closing", line.is_last)):
-            yield join(name, line.at(chosen, c.outline[tokens]), self.follows, c.tag[source])
+            yield join(name, line.at(chosen, c.outline[line.low]), self.follows, c.tag[source])
 
-    def _count(self, owners: NDArray[np.int64], wanted: Mask) -> NDArray[np.int64]:
+    def _count(self, owners: Indices, wanted: Mask) -> Indices:
         return np.bincount(owners[wanted], minlength=len(self.triggers)).clip(0, 2)

@@ -1,6 +1,5 @@
 """The entity tagger's word vectors, which the models of triggers, events and claims all read."""
 
-from functools import lru_cache
 from weakref import WeakValueDictionary
 
 from eti_core.bundle import Bundle
@@ -15,7 +14,8 @@ class WordVectors:
     """One model after another asks for the words of the same batch, so the last answer is kept."""
 
     def __init__(self, tagger: EntityTagger) -> None:
-        self._look_up = lru_cache(maxsize=1)(tagger.lookup)
+        self._tagger = tagger
+        self._last: tuple[Strings, Floats] | None = None
 
     @classmethod
     def load(cls, bundle: Bundle) -> "WordVectors":
@@ -25,4 +25,6 @@ class WordVectors:
         return _LOADED.get(identity) or _LOADED.setdefault(identity, cls(EntityTagger.load(bundle)))
 
     def lookup(self, words: Strings) -> Floats:
-        return self._look_up(words)
+        if not (last := self._last) or last[0] is not words:
+            last = self._last = words, self._tagger.lookup(words)
+        return last[1]

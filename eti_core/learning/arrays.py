@@ -60,6 +60,12 @@ def last_covering(first: Indices, end: Indices, count: int) -> Indices:
     return found
 
 
+def count_within(marked: Mask, first: Indices, end: Indices) -> Indices:
+    """How many marked places each range has."""
+    totals = np.append(0, np.cumsum(marked))
+    return totals[end] - totals[first]
+
+
 def covered(first: Indices, end: Indices, count: int) -> Mask:
     """Whether each of `count` places lies in one of the ranges."""
     depth = np.bincount(first, minlength=count + 1) - np.bincount(end, minlength=count + 1)

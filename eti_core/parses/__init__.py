@@ -1,7 +1,6 @@
 """The one type that passes from the parser to every model."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from functools import cached_property
 from operator import is_not
 from typing import Any, Generic, TypeVar
@@ -41,6 +40,10 @@ class Parses:
         self.entities = in_order(entities, "entity_id")
         self._neighbours: dict[int, Indices] = {}
         self._made: dict[Callable[..., Any], tuple[tuple[object, ...], Any]] = {}
+
+    def __reduce__(self) -> tuple[type, tuple[pa.Table, pa.Table]]:
+        """Another process gets the tables alone."""
+        return Parses, (self.sentences, self.entities)
 
     def once(self, make: Callable[..., T], *inputs: object) -> T:
         """`make(self, *inputs)`, which is kept for the next model that asks, until one gives other inputs.
@@ -179,16 +182,17 @@ class Parses:
 
     def beside(self, entities: pa.Table) -> "Parses":
         """The same sentences with this table of entities. The two share what is made of the sentences."""
-        other = copy(self)
-        other.entities = in_order(entities, "entity_id")
-        for name in ("entity_types", "entity_tokens"):
-            vars(other).pop(name, None)
+        other = Parses(self.sentences, entities)
+        other._neighbours, other._made = self._neighbours, self._made
         return other
 
     def select(self, pmids: Sequence[int]) -> "Parses":
         """The same batch with only these documents."""
         wanted = pc.field("pmid").isin(pa.array(pmids, pa.int64()))
-        return Parses(self.sentences.filter(wanted), self.entities.filter(wanted))
+        sentences = self.sentences.filter(wanted)
+        return (
+            self if len(sentences) == len(self.sentences) else Parses(sentences, self.entities.filter(wanted))
+        )
 
     def _flat(self, column: str) -> pa.Array:
         return self.sentences[column].combine_chunks().flatten()

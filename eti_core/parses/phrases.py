@@ -18,6 +18,7 @@ LABELS = ["NP", "VP", "PP", "ADJP", "ADVP", "S", "SBAR", "WHNP", "WHADVP", "PRN"
 NP, VP, PP, ADJP, ADVP, S, SBAR, WHNP, WHADVP, PRN, QP, PRT = range(len(LABELS))
 
 VERBS = ("MD", "VB", "VBD", "VBG", "VBN", "VBP", "VBZ")
+FINITE_VERBS = ("MD", "VBD", "VBP", "VBZ")
 SUBJECTS = ("nsubj", "nsubjpass", "csubj", "csubjpass", "expl")
 NOUN_MODIFIERS = ("amod", "case", "compound", "det", "nmod", "nummod", "poss", "predet")
 

@@ -142,8 +142,7 @@ class Candidates:
         return self.cast.context.bare(self.collapsed)
 
     def reached(self, paths: Paths) -> Indices:
-        """The token at which each step ends."""
-        return np.where(paths.up, self.cast.context.head[paths.low], paths.low)
+        return self.cast.context.reached(paths)
 
     def passes(self, marked: Mask) -> Mask:
         """Whether a step of each pair's collapsed path ends at one of these tokens."""

@@ -5,13 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from eti_core.claims.pairs.candidates import Candidates
-from eti_core.events.context import PLAIN
 from eti_core.events.pairs import DISTANCES
-from eti_core.learning.arrays import Mask, ranges
+from eti_core.learning.arrays import count_within, ranges
 from eti_core.learning.hashed_features import Feature
 from eti_core.learning.hashing import Hashes, join
 from eti_core.learning.network import Inputs
-from eti_core.parses.paths import Paths
 
 MAX_WORDS_BETWEEN = 14
 WINDOW = 4
@@ -79,18 +77,15 @@ def _path(pairs: Candidates, kinds: Hashes) -> Iterator[Feature]:
 def _between(pairs: Candidates, kinds: Hashes) -> Iterator[Feature]:
     c, turned, (start, stop) = pairs.cast.context, pairs.is_turned, pairs.between
 
-    def count(wanted: Mask) -> np.ndarray:
-        totals = np.append(0, np.cumsum(wanted))
-        return (totals[stop] - totals[start]).clip(0, 3)
-
+    verbs, commas = (
+        count_within(of, start, stop).clip(0, 3) for of in (c.is_verb, c.parses.words.isin(",", ";"))
+    )
     yield join("distance", turned, np.digitize(pairs.gap, DISTANCES), kinds)
-    yield join("verbs between", count(c.is_verb), count(c.parses.words.isin(",", ";")), turned)
+    yield join("verbs between", verbs, commas, turned)
     yield join("mentions between", (pairs.later - pairs.earlier).clip(0, 5), turned)
     near = pairs.gap <= MAX_WORDS_BETWEEN
     owners, tokens = ranges(start, np.where(near, stop, start))
     yield owners, join("between", c.word[tokens], turned[owners])
     yield owners, join("two between", c.word[tokens], c.word[tokens + 1], turned[owners])
-    telling = (c.is_function_word | c.is_verb | (c.kind != PLAIN))[tokens]
-    telling &= (c.outline[tokens] != c.outline[tokens - 1]) | (tokens == start[owners])
-    line = Paths(owners[telling], tokens[telling], turned[owners[telling]], np.where(near, 0, -1))
+    line = c.outlines(owners, tokens, turned, near)
     yield join("outline", line.whole(c.outline[line.low]), turned)

@@ -10,11 +10,10 @@ from eti_core.learning.arrays import Mask
 from eti_core.learning.strings import Strings
 from eti_core.parses import Parses
 from eti_core.parses.links import at, has_dependent, last_dependent
-from eti_core.parses.phrases import SUBJECTS, VERBS
+from eti_core.parses.phrases import FINITE_VERBS, SUBJECTS, VERBS
 
 Columns = Iterator[tuple[str, NDArray]]
 """Named arrays with a value for each candidate."""
-FINITE_VERBS = ("MD", "VBD", "VBP", "VBZ")
 NOUNS = ("CD", "EX", "NN", "NNP", "NNPS", "NNS", "PRP")
 
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from eti_core.discourse.senses.columns import FINITE, SUBJECTS, Columns, binned
+from eti_core.discourse.clauses import SUBJECTS
+from eti_core.discourse.senses.columns import Columns, binned
 from eti_core.learning.arrays import Mask
 from eti_core.learning.hashing import Hashes, join, padded
+from eti_core.parses.phrases import FINITE_VERBS
 
 
 def argument_features(columns: Columns, points_back: Mask) -> Hashes:
@@ -33,7 +35,7 @@ def argument_features(columns: Columns, points_back: Mask) -> Hashes:
 
     commas = scopes.between(columns.lemma(",")).clip(max=3)
     stops = scopes.between(columns.lemma(";", ":")).clip(max=1)
-    verbs = scopes.between(columns.tag(*FINITE)).clip(max=2)
+    verbs = scopes.between(columns.tag(*FINITE_VERBS)).clip(max=2)
     subjects = scopes.between(columns.role(*SUBJECTS)).clip(max=2)
     markers = scopes.between(columns.role("mark") | columns.tag("WDT", "WRB")).clip(max=1)
     opened = np.cumsum(columns.lemma("(", "[").astype(int) - columns.lemma(")", "]"))

@@ -9,9 +9,6 @@ from eti_core.learning.arrays import Indices, Mask
 from eti_core.learning.hashing import Hashes, join, padded
 from eti_core.learning.strings import Strings
 
-FINITE = ("VBD", "VBP", "VBZ", "MD")
-SUBJECTS = ("nsubj", "nsubjpass", "csubj", "expl")
-
 
 class Columns:
     """Each column of cells has one more, which index -1 finds."""

@@ -3,9 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from eti_core.discourse.senses.columns import FINITE, SUBJECTS, Columns, binned
+from eti_core.discourse.clauses import SUBJECTS
+from eti_core.discourse.senses.columns import Columns, binned
 from eti_core.discourse.senses.synonyms import synonym_set
 from eti_core.learning.hashing import Hashes, join
+from eti_core.parses.phrases import FINITE_VERBS
 
 # Context tells little of a sense that the connective does not, and easily misleads.
 CONTEXT_SCALE = 0.3
@@ -35,7 +37,7 @@ def connective_features(columns: Columns) -> tuple[Hashes, NDArray[np.float64]]:
         "anchor": (columns.roles[anchors], subjects >= 0),
         "tense": (columns.tags[anchors], columns.tags[auxiliaries]),
         "subject": (columns.tags[subjects], subjects < scopes.first),
-        "verbs before": (scopes.count(left & columns.tag(*FINITE)).clip(max=2), columns.roles[anchors]),
+        "verbs before": (scopes.count(left & columns.tag(*FINITE_VERBS)).clip(max=2), columns.roles[anchors]),
         "joints before": (
             scopes.count(left & columns.lemma(";", ":")) > 0,
             scopes.count(left & columns.tag("CC", "WDT")) > 0,

@@ -6,6 +6,7 @@ from functools import lru_cache
 from eti_core.events.lexicon import NAME_WORDS
 from eti_core.events.relations.event_graph import Node
 from eti_core.events.relations.tokens import Tokens
+from eti_core.names.corrections import CONTROL
 
 _PREFIX, _SUFFIX = NAME_WORDS["prefix"], NAME_WORDS["suffix"]
 _AT_END = re.compile(f"(?:{_SUFFIX.pattern})$")
@@ -19,7 +20,10 @@ def without_affix(name: str) -> str | None:
     """The gene within a name, or None if the name has no such affix."""
     stem = name[prefix.end() :] if (prefix := _PREFIX.match(name)) else name
     stem = _AT_END.sub("", stem)
-    return stem if stem and stem != name and not NAME_WORDS["control"].fullmatch(stem.lower()) else None
+    is_gene = stem not in ("", name) and not (
+        CONTROL.fullmatch(stem.lower()) or NAME_WORDS["number"].fullmatch(stem)
+    )
+    return stem if is_gene else None
 
 
 def affix_beside(entity: Node, tokens: Tokens) -> int:

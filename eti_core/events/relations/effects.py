@@ -34,7 +34,7 @@ class Effect(NamedTuple):
 class Graph:
     """A batch's events, with some of the model's faults mended: a Cause that is wrong or missed."""
 
-    def __init__(self, parses: Parses, _: pa.Table, *tables: pa.Table) -> None:
+    def __init__(self, parses: Parses, _entities: pa.Table, *tables: pa.Table) -> None:
         entities = read_entities(parses)
         self.events, self.wording = read_events(parses, entities, *tables), Wording(Tokens(parses, entities))
         self._effects: dict[Event, list[Effect]] = {}

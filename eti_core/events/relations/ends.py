@@ -147,7 +147,7 @@ def _sign(event: Event, path: Path, wording: Wording) -> int | None:
             return -1
         below, node = below.through(node, -1 if sign < 0 else 1), node.roles["Theme"][0]
     # `Restored apoptosis` brings it back, where `rescued apoptosis` ends it.
-    is_ended = is_harm(node) and not (isinstance(node, Event) and event.text.lower().startswith("restor"))
+    is_ended = is_harm(node) and not (isinstance(node, Event) and says(event.text, "reviving"))
     if below.sign < 0 or is_ended or wording.is_lessened(node, below.triggers):
         return -1
     between = map(wording.tokens.word, range(event.end, node.first))

@@ -1,6 +1,6 @@
 """What a treatment stands for: `treatment of mice with ibuprofen` is ibuprofen."""
 
-from eti_core.events.lexicon import NAME_WORDS
+from eti_core.events.lexicon import NAME_WORDS, says
 from eti_core.events.relations.event_graph import Event, Node
 from eti_core.events.relations.tokens import Tokens
 from eti_core.events.scheme import DISEASE
@@ -45,7 +45,7 @@ def agents_of(node: Node, tokens: Tokens) -> list[Node]:
 
 def _with_phrase(node: Node, tokens: Tokens) -> list[Node]:
     """The entities of the next `with` phrase, or of `to` after `exposure`, within the same clause."""
-    opening = ("with", "to") if node.text.lower().startswith("expos") else ("with", "using")
+    opening = ("with", "to") if says(node.text, "exposing") else ("with", "using")
     for token in tokens.after(node.end - 1, _MAX_GAP):
         if tokens.word(token) in opening:
             return _listed(token, tokens)

@@ -7,6 +7,7 @@ import numpy as np
 
 from eti_core.corpora.event_lines import MODIFICATIONS
 from eti_core.events.assembly import assemble
+from eti_core.events.candidates import Edges
 from eti_core.events.context import Context
 from eti_core.events.decision import Decision
 from eti_core.events.frame_features import frame_inputs
@@ -91,7 +92,8 @@ def _fit_flags(
 ) -> dict[str, Scores]:
     """Add a network and a threshold for negation, and for speculation, if the corpus marks it."""
     events, flags = gold_candidates(gold.mentions, corpus.texts, corpus.grammar.roles)
-    inputs, documents = modification_inputs(gold, events), gold.mentions.pmids[[e.trigger for e in events]]
+    edges = Edges.of(events)
+    inputs, documents = modification_inputs(gold, edges), gold.mentions.pmids[edges.triggers]
     own, report = np.isin(documents, corpus.mixture.numbers(OWN)), {}
     for name, marked in zip(MODIFICATIONS, flags.T, strict=True):
         if marked[own].any():

@@ -43,7 +43,8 @@ class Usage:
     def of(self, parses: Parses) -> Uses:
         keys = _keys(parses)
         one_token, codes = distinct(join("word", *keys))
-        return Uses(*(column.take(codes) for column in Uses.of(self._look_up(keys[:, one_token]))))
+        total, as_trigger, usual_label = Uses.of(self._look_up(keys[:, one_token]))
+        return Uses(total[codes], as_trigger[codes], usual_label[codes])
 
     def elsewhere(
         self, parses: Parses, labels: Indices, groups: Indices, counted: Mask | bool = True

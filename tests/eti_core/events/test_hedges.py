@@ -5,7 +5,7 @@ import pytest
 
 from eti_core.bundle import Bundle
 from eti_core.embeddings.vectors import Embeddings
-from eti_core.events.candidates import Argument, Candidate
+from eti_core.events.candidates import Argument, Candidate, Edges
 from eti_core.events.context import Context
 from eti_core.events.hedges import with_hedges
 from eti_core.events.mentions import Mentions
@@ -31,7 +31,7 @@ def hedged(shipped_parser):
             held[row["event_id"]].append(Argument(0, at, -1 if inner is None else inner))
         candidates = [Candidate(place[True, n], tuple(own)) for n, own in enumerate(held)]
         given = np.column_stack([events["negated"], events["speculated"]])
-        flags = with_hedges(Context(mentions, vectors), candidates, given)
+        flags = with_hedges(Context(mentions, vectors), Edges.of(candidates), given)
         return [
             word + " not" * bool(negated) + " maybe" * bool(speculated)
             for word, (negated, speculated) in zip(triggers["text"].to_pylist(), flags, strict=True)
