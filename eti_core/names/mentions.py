@@ -38,14 +38,7 @@ def mention_table(
         Tagged(document.text, mentions[start:stop], texts.long_forms[document.pmid])
         for document, (start, stop) in zip(texts.documents, pairwise([*bounds, len(mentions)]), strict=True)
     ]
-    grounded = grounder.ground(tagged) if grounder else [[[] for _ in text.mentions] for text in tagged]
-    # Only the vocabulary speaks for some types, so one of those with no concept was a false match.
-    links = [
-        own or ([] if grounder and mention.type in ENTITY_TYPES else [Link("", "", 1, mention.type)])
-        for mention, own in zip(
-            mentions, chain.from_iterable(map(_with_variants, tagged, grounded)), strict=True
-        )
-    ]
+    links = _links(tagged, grounder)
     written = [text.text[start:end] for text in tagged for start, end, _, _ in text.mentions]
 
     rows = np.repeat(np.arange(len(links)), list(map(len, links)))
@@ -78,11 +71,22 @@ def _mentions(parses: Parses, names: Spans, vocabulary: Vocabulary | None) -> tu
     parts = [[mention] for mention in map(Mention, starts, ends, names.type)]
     if vocabulary:
         genes = np.flatnonzero(names.are(["Gene"]))
-        for row, written in zip(
-            genes.tolist(), parses.texts(names.first[genes], names.end[genes]), strict=True
-        ):
+        symbols = parses.texts(names.first[genes], names.end[genes])
+        for row, written in zip(genes.tolist(), symbols, strict=True):
             parts[row] = unfused(parts[row][0], written, vocabulary)
     return list(chain.from_iterable(parts)), np.repeat(np.arange(len(parts)), list(map(len, parts)))
+
+
+def _links(tagged: Sequence[Tagged], grounder: Grounder | None) -> list[list[Link]]:
+    """For each mention. One with no concept has a link with no identifier."""
+    grounded = grounder.ground(tagged) if grounder else [[[] for _ in text.mentions] for text in tagged]
+    # Only the vocabulary speaks for these types, so without a concept it was a false match.
+    dropped = ENTITY_TYPES if grounder else ()
+    return [
+        links if links or mention.type in dropped else [Link("", "", 1, mention.type)]
+        for text, of_text in zip(tagged, grounded, strict=True)
+        for mention, links in zip(text.mentions, _with_variants(text, of_text), strict=True)
+    ]
 
 
 def _with_variants(tagged: Tagged, links: Sequence[list[Link]]) -> list[list[Link]]:
@@ -102,7 +106,7 @@ def _with_variants(tagged: Tagged, links: Sequence[list[Link]]) -> list[list[Lin
 def _entity_ids(parses: Parses, names: Spans, entities: Spans) -> Indices:
     """A molecule names the molecule that it overlaps. Others name an entity that ends where they do.
 
-    So `HeLa` names `HeLa cells`, but `breast cancer` does not name `breast cancer cells`. None is -1.
+    So `HeLa` names `HeLa cells`, but `breast cancer` does not name `breast cancer cells`, and has -1.
     """
     ids, is_molecule = number_within(parses.pmids[entities.first]), are_molecules(entities)
     tokens = len(parses.words)

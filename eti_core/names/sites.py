@@ -24,7 +24,8 @@ def with_sites(entities: Spans, parses: Parses) -> Spans:
     modifying = parses.words.apply(lambda word: "ylat" in word or "ubiquitinat" in word, bool)
     sites = Spans.of(*_residues(parses, np.unique(parses.sentence_rows[modifying])), SITE, RULE_CONFIDENCE)
     owners, (rows, tokens) = entities.owners(len(parses.words)), ranges(sites.first, sites.end)
-    rows, touched = rows[owners[tokens] >= 0], entities[owners[tokens][owners[tokens] >= 0]]
+    is_owned = owners[tokens] >= 0
+    rows, touched = rows[is_owned], entities[owners[tokens[is_owned]]]
     in_longer = rows[(touched.first < sites.first[rows]) | (sites.end[rows] < touched.end)]
     sites = sites[np.delete(np.arange(len(sites)), in_longer)].without_overlap()
     replaced = owners[ranges(sites.first, sites.end)[1]]

@@ -1,6 +1,6 @@
 """The names of a batch, as columns."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -27,9 +27,6 @@ class Spans:
 
     def __len__(self) -> int:
         return len(self.first)
-
-    def __iter__(self) -> Iterator[tuple[int, int, str, float]]:
-        return zip(*(column.tolist() for column in vars(self).values()), strict=True)
 
     def __getitem__(self, rows: Indices | Mask) -> Self:
         return replace(self, **{name: column[rows] for name, column in vars(self).items()})

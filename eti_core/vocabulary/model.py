@@ -25,6 +25,8 @@ TYPES = ("Gene", "Disease", "Chemical", "Species", "CellLine", "CellType", "Anat
 KINDS = ("own", "curated", "symbol", "name", "synonym", "previous", "ortholog")
 """How a concept came by a spelling, from the most to the least trusted."""
 LONGEST_KEY = 100
+AMYLOID_BETA = "MESH:D016229"
+"""The one concept of all its lengths."""
 
 KEYS, CASINGS, CONCEPTS, AFFIXES = "keys.marisa", "casings.npz", "concepts.parquet", "affixes.json"
 BITS_PER_TYPE = 3

@@ -5,8 +5,7 @@ from collections import defaultdict
 
 from eti_core.vocabulary.draft import Draft, Entry, Namesakes, only
 from eti_core.vocabulary.keys import key
-
-AMYLOID_BETA = "MESH:D016229"
+from eti_core.vocabulary.model import AMYLOID_BETA
 
 _PROTEINS = ("D08.811", "D08.244", "D12.776")
 _PEPTIDES = (*_PROTEINS, "D12.644", "D06.472", "D23")

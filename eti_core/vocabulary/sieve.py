@@ -23,7 +23,7 @@ class Joined:
         _, offsets, data = strings.buffers()
         self.bounds = np.frombuffer(offsets, np.int32, len(strings) + 1).astype(np.int64)
         padded = b"".join([data or b"", bytes(_WORD)])
-        self._words = np.ndarray(len(padded) - _WORD + 1, "<u8", padded, strides=(1,))
+        self._words: NDArray[np.uint64] = np.ndarray(len(padded) - _WORD + 1, "<u8", padded, strides=(1,))
 
     def hashes(self, starts: Indices, stops: Indices, bits: int) -> Indices:
         """Of the length of each stretch, and of its first and last eight bytes."""

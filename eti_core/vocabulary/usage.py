@@ -1,7 +1,9 @@
 """Adds the ways in which papers write a name and the sources do not."""
 
 import re
+import tomllib
 from collections import defaultdict
+from pathlib import Path
 
 from eti_core.vocabulary.draft import Draft, Entry
 
@@ -9,25 +11,7 @@ REMARK = re.compile(
     r" \((disease|disorder|finding|morphologic abnormality|Taxonomy|Drosophila|yeast|[A-Z]\. \w+)\)"
 )
 
-_EVERYDAY = {
-    "NCBITaxon:10090": ["mouse", "murine"],
-    "NCBITaxon:10116": ["rat"],
-    "NCBITaxon:562": ["E. coli"],
-    "NCBITaxon:7227": ["Drosophila"],
-    "HGNC:620": ["amyloid precursor protein", "β-amyloid precursor protein"],
-    "MESH:D009369": ["cancer"],
-    "MESH:D006333": ["congestive heart failure"],
-    "MESH:D019161": ["statin"],
-    "MESH:D020734": ["parkinsonism"],
-    "MESH:D051436": ["chronic kidney disease"],
-    "MESH:D060825": ["mild cognitive impairment"],
-    "MESH:D000090862": ["neuroinflammation"],
-    "CL:0000129": ["microglia"],
-    "UBERON:0002421": ["hippocampus"],
-    "UBERON:0001969": ["plasma"],
-    "UBERON:0001977": ["serum"],
-}
-"""The sources lack these, or give them to a genus or a neighbouring disease as well."""
+_EVERYDAY = Path(__file__).with_suffix(".toml")
 _BINOMIAL = re.compile(r"([A-Z])[a-z]+ ([a-z]{3,})")
 _MICRO_RNA = re.compile(r"(?:microRNA |hsa-(?:mir-)?)(let-7[a-z]?|\d+[a-z]?)(-1)?")
 
@@ -38,7 +22,7 @@ def add_usual_forms(draft: Draft) -> None:
             if forms := _forms(entry, spelling):
                 entry.call("synonym" if kind in ("name", "symbol") else kind, forms)
     _shorten_binomials(draft)
-    for id, names in _EVERYDAY.items():
+    for id, names in tomllib.loads(_EVERYDAY.read_text(encoding="utf-8")).items():
         if found := draft.find(id):
             found.call("curated", names)
 

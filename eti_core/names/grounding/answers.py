@@ -9,7 +9,8 @@ from eti_core.documents import Mention
 from eti_core.names.grounding.lexicon import Label
 from eti_core.names.grounding.lookup import TRAINED_TYPES, Lookup, suits
 from eti_core.names.grounding.readings import LONGEST_NAME
-from eti_core.names.grounding.rules import AMYLOID_BETA, means_amyloid_beta
+from eti_core.names.grounding.rules import means_amyloid_beta
+from eti_core.vocabulary.model import AMYLOID_BETA
 
 _SURE = ("curated", "symbol", "name")
 

@@ -46,7 +46,7 @@ class _Options(NamedTuple):
     """A name's concepts: those of its full form come first."""
 
     name: Name
-    concepts: list[Concept]
+    concepts: tuple[Concept, ...]
     full: Candidates
     short: Candidates | None
     around: list[float]
@@ -139,23 +139,26 @@ class _Context:
         return [found for name, full in self._found.items() if (found := self._options(name, full)).concepts]
 
     def _options(self, name: Name, full: Candidates) -> _Options:
-        short, echoes = self._short.get(name), list(self._echoes(name, full))
-        concepts = list(dict.fromkeys([*full.concepts, *(short.concepts if short else ()), *echoes]))
+        short, echoes = self._short.get(name), self._echoes(name, full)
+        concepts = full.concepts
+        if short or echoes:
+            concepts = tuple(dict.fromkeys([*concepts, *(short.concepts if short else ()), *echoes]))
         around: list[float] = []
         for concept in concepts:
-            around += concept in echoes, *self._of(concept, name.type, full)
+            around.append(concept in echoes)
+            around += self._of(concept, name.type, full)
         return _Options(name, concepts, full, short, around)
 
-    def _echoes(self, name: Name, full: Candidates) -> Iterator[Concept]:
+    def _echoes(self, name: Name, full: Candidates) -> list[Concept]:
         """The concepts of longer names in the text that this one may stand for."""
         is_short = is_short_form(name.full)
-        for other, found in self._clear:
-            if (
-                other.type == name.type
-                and len(other.full) > len(name.full)
-                and (full.bag < found.bag or (is_short and abbreviates(name.full, other.full)))
-            ):
-                yield from found.plain
+        return [
+            found.plain[0]
+            for other, found in self._clear
+            if other.type == name.type
+            and len(other.full) > len(name.full)
+            and (full.bag < found.bag or (is_short and abbreviates(name.full, other.full)))
+        ]
 
     def _of(self, concept: Concept, type: str, full: Candidates) -> list[float]:
         traits, bag, own_words, topic, papers = self._finder.profile(concept, type)

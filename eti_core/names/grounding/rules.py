@@ -7,9 +7,8 @@ from eti_core.names.grounding.lookup import OUTSIDE_MESH, TRAINED_TYPES, Lookup,
 from eti_core.names.grounding.readings import Name
 from eti_core.names.grounding.spelling import is_amyloid_beta, is_short_form, share_a_root
 from eti_core.vocabulary.keys import key
-from eti_core.vocabulary.model import Concept
+from eti_core.vocabulary.model import AMYLOID_BETA, Concept
 
-AMYLOID_BETA = "MESH:D016229"
 _VERTEBRATES = "NCBITaxon:7742"
 _DRUG_CODE = re.compile(r"[A-Z]{2,5}[- ]?\d{3,}[A-Z]?")
 _UNRIVALLED = 0.9

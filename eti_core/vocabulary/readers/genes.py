@@ -6,7 +6,7 @@ from pathlib import Path
 from eti_core.vocabulary.draft import Draft
 from eti_core.vocabulary.readers.files import records
 
-HUMAN = "9606"
+HUMAN, MOUSE, RAT = "9606", "10090", "10116"
 
 _HGNC_COLUMNS = {
     "id": r"hgnc.id",
@@ -58,7 +58,7 @@ def read_gene_info(path: Path, draft: Draft) -> str:
         id, symbol, human = f"NCBIGene:{row['GeneID']}", row["Symbol"], row["#tax_id"] == HUMAN
         xrefs = [re.sub(r"^(\w+:)\1", r"\1", xref) for xref in row["dbXrefs"].split("|")]
         gene = draft.first([id, *(xref for xref in xrefs if xref.startswith(("HGNC:", "MGI:", "RGD:")))])
-        if not gene and row["#tax_id"] in ("9606", "10090", "10116"):
+        if not gene and row["#tax_id"] in (HUMAN, MOUSE, RAT):
             gene = draft.symbols.get(symbol.upper())
         if not gene and (_UNNAMED.fullmatch(symbol) or row["type_of_gene"] in _NOT_GENES):
             continue

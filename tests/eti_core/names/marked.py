@@ -14,6 +14,10 @@ from eti_core.parses import Parses
 MARK = re.compile(r"\[([^\[\]|]*)\|(\w+)(?:\|([\d.]+))?\]")
 
 
+def listed(names):
+    return list(zip(names.first, names.end, names.type, strict=True))
+
+
 class Marked:
     def __init__(self, syntax, marked):
         self.document = Document(0, MARK.sub(r"\1", marked))
@@ -36,7 +40,9 @@ class Marked:
         types = sorted(set(names.type))
         chances = np.full((len(self.parses.words), 2 * len(types) + 1), 1e-4, np.float32)
         chances[:, 0] = 1
-        for first, end, type, chance in names:
+        for first, end, type, chance in zip(
+            names.first, names.end, names.type, names.confidence, strict=True
+        ):
             label = 2 * types.index(type) + 1
             chances[first:end, 0] = 1 - chance
             chances[first, label] = chances[first + 1 : end, label + 1] = chance
@@ -45,7 +51,7 @@ class Marked:
 
     def write(self, names):
         text = self.document.text
-        for first, end, type, _ in reversed(list(names)):
+        for first, end, type in reversed(listed(names)):
             start, stop = self.parses.starts[first], self.parses.ends[end - 1]
             text = f"{text[:start]}[{text[start:stop]}|{type}]{text[stop:]}"
         return text

@@ -8,6 +8,7 @@ from eti_core.names.mentions import mention_table
 from eti_core.names.terms import with_terms
 from eti_core.tables import rows_of
 from eti_core.vocabulary.model import Affix, Vocabulary
+from tests.eti_core.names.marked import listed
 from tests.vocabularies import tiny_vocabulary
 
 
@@ -37,7 +38,7 @@ def test_every_gene_and_chemical_has_an_entity_of_its_own(marked, mentions, enti
     text = marked(mentions)
     found = with_molecules(text.read(entities), text.names, ["Cell", "Protein", "Simple_chemical"])
     words = text.parses.words.tolist()
-    assert [(" ".join(words[first:end]), type) for first, end, type, _ in found] == expected
+    assert [(" ".join(words[first:end]), type) for first, end, type in listed(found)] == expected
 
 
 def test_a_mention_names_an_entity_only_if_it_is_that_thing(marked):
