@@ -9,16 +9,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from eti_core.errors import EtiError
 from eti_core.learning.arrays import Doubles, Floats, Indices, Mask
 from eti_core.learning.boosted_trees import Trees
+from eti_core.learning.boosting import Boosting, boost
 from eti_core.learning.weights import read_weights, write_weights
 
 _ROWS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
-class Ranking:
+class Ranking(Boosting):
     trees: int = 250
     leaves: int = 31
     depth: int = 8
@@ -40,15 +40,6 @@ class Ranker:
     @classmethod
     def fit(cls, groups: Sequence[Floats], right: Sequence[Mask], settings: Ranking) -> Self:
         """Any of a group's rows may be right, or none."""
-        # Imported here, so that grounding works on a system without OpenMP.
-        try:
-            import lightgbm
-        except OSError as error:
-            raise EtiError(
-                "training grounding needs the system's OpenMP library: install libgomp1 (Debian, Ubuntu), "
-                f"libgomp (Red Hat) or libomp (Homebrew). LightGBM says: {error}"
-            ) from error
-
         # A row with no evidence is wrong. It also gives LightGBM, which needs one, a column that varies.
         groups, right = [*groups, np.zeros_like(groups[0][:1])], [*right, np.zeros(1, bool)]
         gold, owners = np.concatenate(right), _owners(groups)
@@ -58,25 +49,16 @@ class Ranker:
             wanted = chances * gold / np.bincount(owners, chances * gold)[owners].clip(1e-300)
             return chances - wanted, chances * (1 - chances)
 
-        parameters = {
-            "num_leaves": settings.leaves,
-            "max_depth": settings.depth,
-            "learning_rate": settings.learning_rate,
-            "feature_fraction_bynode": settings.feature_fraction,
-            "min_data_in_leaf": min(settings.min_examples, 1 + len(gold) // 100),
-            "min_data_in_bin": 1,
-            "lambda_l2": settings.l2,
-            "max_bin": settings.bins,
-            "feature_pre_filter": False,
-            "deterministic": True,
-            "force_row_wise": True,
-            "num_threads": 1,
-            "verbosity": -1,
-        }
-        data = lightgbm.Dataset(np.concatenate(groups), gold, params=parameters)
-        trees = lightgbm.train(parameters | {"objective": objective}, data, settings.trees).dump_model()[
-            "tree_info"
-        ]
+        trees = boost(
+            np.concatenate(groups),
+            gold,
+            settings,
+            objective,
+            min_data_in_leaf=min(settings.min_examples, 1 + len(gold) // 100),
+            min_data_in_bin=1,
+            max_bin=settings.bins,
+            feature_pre_filter=False,
+        )
         tests = {(0, 0.0): 0}
         for node in (node for tree in trees for node in _splits(tree["tree_structure"])):
             node["split_feature"] = tests.setdefault((node["split_feature"], node["threshold"]), len(tests))
