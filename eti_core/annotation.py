@@ -14,7 +14,7 @@ from eti_core.corpora.pipe import format_pipe
 from eti_core.corpora.standoff import AnnotatedText, format_standoff, mentions_by_document
 from eti_core.discourse.connectives.model import ConnectiveModel
 from eti_core.discourse.senses.model import SenseModel
-from eti_core.documents import Document, Mention, in_batches
+from eti_core.documents import Document, in_batches
 from eti_core.events.further_entities import only_arguments, with_phrases
 from eti_core.events.model import EventModel
 from eti_core.events.triggers.model import TriggerModel
@@ -90,7 +90,7 @@ class Annotator:
                 for row in tables.get(table, table.empty).to_pylist():
                     by_text[row["pmid"]].append(row)
         return [
-            ClaimedText(_with_concepts(text, mentions), mentions, claims)
+            ClaimedText.of(text.name, text.text, mentions, claims)
             for text, mentions, claims in zip(texts, rows[MENTIONS], rows[CLAIMS], strict=True)
         ]
 
@@ -147,14 +147,6 @@ class Annotator:
     @cached_property
     def _senses(self) -> SenseModel | None:
         return SenseModel.load(self._bundle) if self._bundle.has("senses") else None
-
-
-def _with_concepts(text: AnnotatedText, mentions: Sequence[Row]) -> AnnotatedText:
-    concepts: dict[Mention, tuple[str, ...]] = {}
-    for row in mentions:
-        mention = Mention(row["start_char"], row["end_char"], row["type"])
-        concepts[mention] = *concepts.get(mention, ()), *filter(None, [row["concept_id"]])
-    return AnnotatedText(text.name, text.text, sorted(concepts), [], concepts=concepts)
 
 
 def _with_entities(texts: Sequence[AnnotatedText], parses: Parses) -> Parses:

@@ -9,8 +9,6 @@ import numpy as np
 import pyarrow.compute as pc
 
 from eti_core.claims.by_abstract import ClaimedText, Row, format_claimed
-from eti_core.corpora.standoff import AnnotatedText
-from eti_core.documents import Mention
 from eti_core.tables import CLAIMS, DOCUMENTS, MENTIONS, rows_of
 from etl.console.visible import visible
 from etl.files import parquet
@@ -47,8 +45,7 @@ def _texts(warehouse: Warehouse, block: int, wanted: parquet.Wanted) -> Iterator
             batch = documents.slice(start, CITATIONS_PER_BATCH)
             mentions, claims = (_by_pmid(cursor, parquet.pmids_of(batch)[-1] + 1) for cursor in cursors)
             for pmid, title, abstract in rows_of(batch, "pmid", "title", "abstract"):
-                text = _annotated(pmid, title, abstract, mentions[pmid])
-                yield ClaimedText(text, mentions[pmid], claims[pmid])
+                yield ClaimedText.of(str(pmid), _text(title, abstract), mentions[pmid], claims[pmid])
 
 
 def _by_pmid(cursor: parquet.Cursor, end: int) -> dict[int, list[Row]]:
@@ -59,11 +56,7 @@ def _by_pmid(cursor: parquet.Cursor, end: int) -> dict[int, list[Row]]:
     return grouped
 
 
-def _annotated(pmid: int, title: str, abstract: str, mentions: list[Row]) -> AnnotatedText:
+def _text(title: str, abstract: str) -> str:
     """A character is only ever replaced by one other, so the offsets hold."""
     text = "\n".join([title.replace("\n", " "), abstract]).replace("\r", " ")
-    concepts: dict[Mention, tuple[str, ...]] = {}
-    for row in mentions:
-        mention = Mention(row["start_char"], row["end_char"], row["type"])
-        concepts[mention] = *concepts.get(mention, ()), *filter(None, [row["concept_id"]])
-    return AnnotatedText(str(pmid), MARKER.sub("¦", visible(text)), sorted(concepts), [], concepts=concepts)
+    return MARKER.sub("¦", visible(text))
