@@ -28,7 +28,7 @@ import jobs
 from eti_core.bundle import Bundle
 from eti_core.errors import EtiError
 from eti_core.pipeline import check
-from jobs.cli.options import run_app
+from jobs.cli.options import run_job
 
 PROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
 PYTHON = f"{sys.version_info.major}.{sys.version_info.minor}"
@@ -43,10 +43,7 @@ CERTIFICATES = (
 Files = Iterator[tuple[Path, Path]]
 """Where each is now, and its place in the archive."""
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-
-@app.command()
 def pack(
     archive: Annotated[Path, typer.Argument(dir_okay=False, help="The .tar.gz file to write.")],
     models: Annotated[
@@ -192,4 +189,4 @@ def glibc_needed(libraries: Iterable[metadata.Distribution]) -> int:
 
 
 if __name__ == "__main__":
-    run_app(app)
+    run_job(pack)

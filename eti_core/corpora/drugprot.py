@@ -19,10 +19,10 @@ def read_drugprot(folder: Path) -> list[AnnotatedText]:
         return []
     texts = {
         pmid: AnnotatedText(pmid, f"{title}\n{abstract}", [], [])
-        for _, (pmid, title, abstract) in _rows(abstracts[0], r"(\w+)\t(.*)\t(.*)")
+        for _, (pmid, title, abstract) in read_rows(abstracts[0], r"(\w+)\t(.*)\t(.*)")
     }
     layout = rf"(\w+)\t(\w+)\t({'|'.join(TYPES)})\t(\d+)\t(\d+)\t(.+)"
-    for place, (pmid, id, type, start, end, name) in _rows(entities[0], layout):
+    for place, (pmid, id, type, start, end, name) in read_rows(entities[0], layout):
         if pmid not in texts or texts[pmid].text[int(start) : int(end)] != name:
             raise EtiError(f"{place}: {abstracts[0].name} does not have {name!r} at these offsets")
         mention = Mention(int(start), int(end), TYPES[type], id)
@@ -31,7 +31,7 @@ def read_drugprot(folder: Path) -> list[AnnotatedText]:
     return list(texts.values())
 
 
-def _rows(path: Path, layout: str) -> Iterator[tuple[str, tuple[str, ...]]]:
+def read_rows(path: Path, layout: str) -> Iterator[tuple[str, tuple[str, ...]]]:
     for number, line in enumerate(re.split(r"\r?\n", read_text(path)), start=1):
         if row := re.fullmatch(layout, line):
             yield f"{path}, line {number}", row.groups()

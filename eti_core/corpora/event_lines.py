@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from string import digits
 from typing import NamedTuple
 
-NEGATION, SPECULATION = MODIFICATIONS = ("Negation", "Speculation")
+MODIFICATIONS = ("Negation", "Speculation")
 
 
 class EventLine(NamedTuple):

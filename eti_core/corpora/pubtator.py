@@ -55,7 +55,7 @@ def read_pubtator(path: Path, types: Mapping[str, str] = TYPE_OF) -> list[Annota
     """Each record of a file or a folder. Its text is the title, a line break and the abstract."""
     if not (files := pubtator_files(path)):
         raise EtiError(f"{path} is not in PubTator's format, which starts with a line `PMID|t|title`")
-    return [_record(lines, file, types) for file in files for lines in _records(file)]
+    return [_record(lines, file, types) for file in files for lines in record_lines(file)]
 
 
 def read_records(path: Path) -> list[AnnotatedText]:
@@ -83,8 +83,8 @@ def format_record(text: AnnotatedText, relations: Iterable[RelationLine] = ()) -
     return "".join(f"{line}\n" for line in (*lines, ""))
 
 
-def _records(path: Path) -> Iterator[dict[int, str]]:
-    """Each one's lines, by number. A full paper has a record for each passage, all with its PMID."""
+def record_lines(path: Path) -> Iterator[dict[int, str]]:
+    """Each record's lines, by number. A full paper has a record for each passage, all with its PMID."""
     lines: dict[int, str] = {}
     for number, line in enumerate(re.split(r"\r?\n", read_text(path)), start=1):
         if lines and (passage := _PASSAGE.match(line)) and passage[2] == "t":
@@ -108,7 +108,7 @@ def _record(lines: dict[int, str], path: Path, types: Mapping[str, str]) -> Anno
             raise EtiError(f"{where}: expected `{name}|a|` and the whole abstract, or `{name}` and a tab")
         elif len(cells) > 3 and cells[0].isdecimal() and (type := types.get(cells[3])):
             mention = Mention(*_offsets(cells, text, where), type)
-            identifiers = *concepts.get(mention, ()), *_identifiers(type, cells[4] if len(cells) > 4 else "")
+            identifiers = *concepts.get(mention, ()), *curies_in(type, cells[4] if len(cells) > 4 else "")
             concepts[mention] = tuple(dict.fromkeys(identifiers))
     return AnnotatedText(name, text, sorted(concepts), [], concepts=concepts)
 
@@ -122,7 +122,7 @@ def _offsets(cells: list[str], text: str, where: str) -> tuple[int, int]:
     return start, end
 
 
-def _identifiers(type: str, cell: str) -> Iterator[str]:
+def curies_in(type: str, cell: str) -> Iterator[str]:
     if type == "Variant":  # The corpora's own notations are no CURIEs.
         yield from filter(_VARIANT.fullmatch, cell.split(","))
         return

@@ -50,7 +50,7 @@ def _of_drugprot(folder: Path, texts: list[AnnotatedText]) -> list[RelatedText]:
     ends = {(text.name, m.id): End(m.type, None, (m,)) for text in texts for m in text.entities}
     relations = defaultdict(list)
     for path in sorted(folder.glob("*relations*.tsv"))[:1]:
-        for place, (pmid, type, *ids) in drugprot._rows(path, r"(\w+)\t(\S+)\tArg1:(\w+)\tArg2:(\w+)\s*"):
+        for place, (pmid, type, *ids) in drugprot.read_rows(path, r"(\w+)\t(\S+)\tArg1:(\w+)\tArg2:(\w+)\s*"):
             if missing := [id for id in ids if (pmid, id) not in ends]:
                 raise EtiError(f"{place}: abstract {pmid} has no entity {missing[0]}")
             relations[pmid].append(Relation(type, ends[pmid, ids[0]], ends[pmid, ids[1]]))
@@ -59,7 +59,7 @@ def _of_drugprot(folder: Path, texts: list[AnnotatedText]) -> list[RelatedText]:
 
 def _of_pubtator(path: Path) -> list[RelatedText]:
     texts = pubtator.read_pubtator(path)
-    records = (lines for file in pubtator.pubtator_files(path) for lines in pubtator._records(file))
+    records = (lines for file in pubtator.pubtator_files(path) for lines in pubtator.record_lines(file))
     return [
         RelatedText(text, list(_relations([line.split("\t")[1:] for line in lines.values()])))
         for text, lines in zip(texts, records, strict=True)
@@ -81,7 +81,7 @@ def _relations(rows: list[list[str]]) -> Iterator[Relation]:
 
 def _end(written: str, mentions: list[Mention]) -> End:
     type = mentions[-1].type
-    return End(type, next(pubtator._identifiers(type, written), None), tuple(mentions))
+    return End(type, next(pubtator.curies_in(type, written), None), tuple(mentions))
 
 
 def _bare(written: str) -> str:

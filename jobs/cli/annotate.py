@@ -1,6 +1,7 @@
 """`eti annotate`: text files in, annotation files out, without Spark."""
 
 from enum import StrEnum
+from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,7 @@ import typer
 
 from eti_core.bundle import TRIAL, Bundle, trial_of
 from eti_core.errors import EtiError
+from etl.torchless import without_torch
 from jobs.cli.options import Models, report_notices
 from jobs.cli.predictions import check_output_folder, pubtator_names, write_files
 
@@ -44,6 +46,8 @@ def annotate(
     models: Models = None,
 ) -> None:
     """Annotate text files, without Spark."""
+    with without_torch():
+        import_module("spacy")
     if format != Format.PUBTATOR:
         count = _annotate_texts(source, out, format, gold_entities, models)
     elif gold_entities:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from eti_core.errors import EtiError
-from jobs.cli.options import Models, Predictions, Record, report_notices
+from jobs.cli.options import Models, Predictions, Record, file_or_folder, report_notices
 from jobs.cli.predictions import pubtator_names
 from jobs.cli.scoring import Scoring
 
@@ -28,9 +28,7 @@ Orthologs = Annotated[
 
 
 def mentions(
-    corpus: Annotated[
-        Path, typer.Option(metavar="PATH", exists=True, help="A PubTator file, or a folder of them.")
-    ],
+    corpus: Annotated[Path, file_or_folder("--corpus", "A PubTator file, or a folder of them.")],
     orthologs: Orthologs = None,
     predictions: Predictions = None,
     models: Models = None,
@@ -61,9 +59,7 @@ def mentions(
 def claims(
     corpus: Annotated[
         Path,
-        typer.Option(
-            metavar="PATH", exists=True, help="A PubTator file, a folder of them, or a folder of DrugProt."
-        ),
+        file_or_folder("--corpus", "A PubTator file, a folder of them, or a folder of DrugProt."),
     ],
     orthologs: Orthologs = None,
     predictions: Predictions = None,

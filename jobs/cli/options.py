@@ -16,6 +16,10 @@ def folder(flag: str, help: str) -> Any:
     return typer.Option(flag, metavar="DIR", exists=True, file_okay=False, help=help)
 
 
+def file_or_folder(flag: str, help: str) -> Any:
+    return typer.Option(flag, metavar="PATH", exists=True, help=help)
+
+
 Models = Annotated[
     Path | None,
     typer.Option(
@@ -39,6 +43,11 @@ Merged = Annotated[
     list[Path] | None,
     folder("--merge", "A corpus that labels other types, or only some. They are added. Can be repeated."),
 ]
+HeldOut = Annotated[
+    list[Path] | None,
+    file_or_folder("--hold-out", "A corpus whose abstracts are left out of the others. Can be repeated."),
+]
+Steps = Annotated[int | None, typer.Option(min=1, help="Updates for each network, for a quick trial.")]
 Vary = Annotated[bool, typer.Option("--vary", help="Also learn from varied and invented sentences.")]
 Corpus = Annotated[Path, folder("--corpus", "The corpus to score on.")]
 Jobs = Annotated[

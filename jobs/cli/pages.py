@@ -1,15 +1,13 @@
 """Commands that show what a warehouse holds. They need neither Spark nor the lock."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from eti_core.errors import EtiError
+from etl.console.output import print_view
 from jobs.cli.warehouse_options import WarehouseArgument
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 app = typer.Typer()
 
@@ -32,7 +30,7 @@ def show(
         raise EtiError(f"{pmid!r} is not a PMID, which is a number of up to ten digits.")
     citation = read_citation(Warehouse.open(warehouse), number)
     if html is None:
-        _print(terminal_view(citation))
+        print_view(terminal_view(citation))
     else:
         _save(abstract_page(citation), html)
 
@@ -47,16 +45,9 @@ def report(warehouse: WarehouseArgument, html: Html = None) -> None:
 
     overview = overview_of(Warehouse.open(warehouse))
     if html is None:
-        _print(terminal_overview(overview))
+        print_view(terminal_overview(overview))
     else:
         _save(overview_page(overview), html)
-
-
-def _print(view: "RenderableType") -> None:
-    from rich.console import Console
-
-    # In a pipe there is no width to fit, and a sentence should stay on one line.
-    Console(width=None if sys.stdout.isatty() else 1_000_000).print(view)
 
 
 def _save(page: str, location: str) -> None:

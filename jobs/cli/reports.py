@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from eti_core.layers import LAYERS, STAGES
 from etl.console.visible import visible
 from etl.feed.nightly import MOST_DROPPED, Forecast
-from etl.warehouse.run import Run, RunRecord
+from etl.warehouse.run import Run
+from etl.warehouse.run_records import RunRecord
 from etl.warehouse.status import Status, status_in
 
 COUNTS = {

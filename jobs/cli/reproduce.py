@@ -1,7 +1,7 @@
 """`eti reproduce`."""
 
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,12 +12,12 @@ from eti_core.corpora.sources import identify
 from eti_core.errors import EtiError
 from eti_core.reproduction.steps import Steps
 from etl.console.progress import note
+from jobs.cli.abstracts import latest_texts
 from jobs.cli.options import Jobs, Models
 from jobs.training import require_torch
 
 if TYPE_CHECKING:
     from eti_core.corpora.standoff import AnnotatedText
-    from etl.readers.inputs import InputFile
 
 app = typer.Typer(help="Run every experiment of a paper.", no_args_is_help=True)
 
@@ -80,7 +80,7 @@ def triggers(
         [*train, *devel],
         test,
         Bundle.open(models),
-        Abstracts([file.md5() for file in files], lambda: _texts(files)) if files else None,
+        Abstracts([file.md5() for file in files], lambda: latest_texts(files)) if files else None,
         general_vectors,
         general_name or (general_vectors.name if general_vectors else None),
     )
@@ -147,19 +147,6 @@ def _read_splits(corpus: Path) -> list[list["AnnotatedText"]]:
     return splits
 
 
-def _texts(files: Sequence["InputFile"]) -> dict[int, str]:
-    """A later record replaces or deletes an earlier one with its PMID."""
-    from etl.readers.records import Citation, Deletion
-
-    texts = {}
-    for record in (record for file in files for record in file.records()):
-        if isinstance(record, Citation):
-            texts[record.pmid] = f"{record.title}\n{record.abstract}"
-        elif isinstance(record, Deletion):
-            texts.pop(record.pmid, None)
-    return texts
-
-
 def _require_corpora(paper: str, folders: Mapping[str, Path]) -> None:
     """`folders` are by option. All that are missing are named at once."""
     if missing := {f"--{option}": str(folder) for option, folder in folders.items() if not folder.is_dir()}:
@@ -170,7 +157,6 @@ def _require_corpora(paper: str, folders: Mapping[str, Path]) -> None:
 
 
 def _open_steps(folder: Path | None, out: Path) -> Steps:
-
     return Steps(folder or out / STEPS, lambda name: note(f"{name}…"))
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from duckdb import DuckDBPyRelation
 from pyarrow import RecordBatchReader
 from rich import box
-from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
+from etl.console.output import print_view
 from etl.console.spreadsheet import as_text
 from etl.console.visible import visible
 
@@ -40,8 +40,7 @@ def _print_table(result: DuckDBPyRelation) -> None:
     )
     for row in rows[:TABLE_ROWS]:
         table.add_row(*(Text("NULL", "dim") if cell is None else Text(visible(cell)) for cell in row))
-    # In a pipe there is no width to fit, and a row should stay on one line.
-    Console(width=None if sys.stdout.isatty() else 1_000_000).print(table)
+    print_view(table)
     if len(rows) > TABLE_ROWS:
         print(f"These are the first {TABLE_ROWS:,} rows. --format csv prints them all.", file=sys.stderr)
 

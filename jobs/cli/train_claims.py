@@ -5,14 +5,11 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import identify
 from eti_core.errors import EtiError
 from etl.console.progress import note
-from jobs.cli.options import BundleOut, Models
-from jobs.cli.train_names import HeldOut
+from jobs.cli.options import BundleOut, HeldOut, Models, file_or_folder
 from jobs.training import report_trained, require_torch
 
 if TYPE_CHECKING:
@@ -21,12 +18,7 @@ if TYPE_CHECKING:
 
 Corpora = Annotated[
     list[Path],
-    typer.Option(
-        "--corpus",
-        metavar="PATH",
-        exists=True,
-        help="A PubTator file, a folder of them, or DrugProt's folder. Can be repeated.",
-    ),
+    file_or_folder("--corpus", "A PubTator file, a folder of them, or DrugProt's folder. Can be repeated."),
 ]
 _MODELS_BELOW = ("parser", "names", "embeddings", "triggers", "events")
 

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
-
 from eti_core.bundle import Bundle
 from eti_core.corpora.sources import MEDLINE, identify
 from eti_core.errors import EtiError
 from etl.console.progress import note
-from jobs.cli.options import BundleOut, Models
-from jobs.cli.train_parser import Abstracts, Steps, count_vectors, sources_of, texts_of
+from jobs.cli.abstracts import Abstracts, count_vectors, sources_of, texts_of
+from jobs.cli.options import BundleOut, HeldOut, Models, Steps, file_or_folder
 from jobs.training import report_trained, require_torch
 
 if TYPE_CHECKING:
@@ -19,22 +17,7 @@ if TYPE_CHECKING:
     from etl.readers.inputs import InputFile
 
 Corpora = Annotated[
-    list[Path],
-    typer.Option(
-        "--corpus",
-        metavar="PATH",
-        exists=True,
-        help="A corpus's folder, or a PubTator file. Can be repeated.",
-    ),
-]
-HeldOut = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--hold-out",
-        metavar="PATH",
-        exists=True,
-        help="A corpus whose abstracts are left out of the others. Can be repeated.",
-    ),
+    list[Path], file_or_folder("--corpus", "A corpus's folder, or a PubTator file. Can be repeated.")
 ]
 Read = dict[Path, "list[AnnotatedText]"]
 

@@ -1,28 +1,17 @@
 """`eti train parser`."""
 
-from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from eti_core.bundle import Bundle
-from eti_core.corpora.sources import MEDLINE, Source, identify
 from eti_core.errors import EtiError
 from etl.console.progress import note
-from jobs.cli.options import BundleOut, Corpora, Models
+from jobs.cli.abstracts import Abstracts, count_vectors, sources_of
+from jobs.cli.options import BundleOut, Corpora, Models, Steps
 from jobs.training import report_trained, require_torch
-
-if TYPE_CHECKING:
-    from eti_core.syntax.word_vectors import WordVectors
-    from etl.readers.inputs import InputFile
-
-Abstracts = Annotated[
-    list[str] | None,
-    typer.Option(metavar="INPUT", help="Unlabelled Medline, to learn rare words from. Can be repeated."),
-]
-Steps = Annotated[int | None, typer.Option(min=1, help="Updates for each network, for a quick trial.")]
 
 
 def train(
@@ -76,21 +65,3 @@ def train(
         note("Training the entity tagger…")
         bundle = train_names(bundle, [*labelled.values()], vectors, sources_of(labelled, vectors), steps)
     report_trained(bundle, "parser")
-
-
-def sources_of(corpora: Iterable[Path], vectors: "WordVectors") -> list[Source]:
-    return [*map(identify, corpora), *([MEDLINE] if vectors.words else [])]
-
-
-def count_vectors(files: Sequence["InputFile"], further: Iterable[str] = ()) -> "WordVectors":
-    from eti_core.syntax.word_vectors import fit_word_vectors
-
-    note("Counting word vectors…")
-    return fit_word_vectors(chain(texts_of(files), further))
-
-
-def texts_of(files: Sequence["InputFile"]) -> Iterator[str]:
-    from etl.readers.records import Citation
-
-    records = (record for file in files for record in file.records())
-    return (f"{r.title}\n{r.abstract}" for r in records if isinstance(r, Citation))

@@ -6,7 +6,7 @@ from eti_core.bundle import Bundle
 from eti_core.discourse.connectives.model import ConnectiveModel
 from eti_core.documents import Document
 from eti_core.parser import Parser
-from jobs.cli import evaluate, train
+from jobs.cli import evaluate, train_connectives
 
 SENTENCES = "The {} grew in serum. However, the {} died.\n"
 NOUNS = ["cells", "tumours", "mice", "clones", "embryos", "colonies"]
@@ -31,7 +31,7 @@ def test_a_trained_model_is_saved_scored_and_used(corpus, tmp_path, capsys):
     for name, content in [("GeniaRaw/a.txt", "Rats and mice grew."), ("GeniaAnn/a.txt", "")]:
         (unmarked / name).parent.mkdir(parents=True)
         (unmarked / name).write_text(content)
-    train.connectives([corpus, unmarked], out)
+    train_connectives.train([corpus, unmarked], out)
     capsys.readouterr()
     evaluate.connectives(corpus, predictions, models=out, record=True, jobs=1)
 

@@ -109,7 +109,7 @@ class Trials:
 
     def _inputs(self, recipe: Recipe, words: WordFeatures) -> list[object]:
         parser = identities(self._bundle)["names"]
-        return [parser, FEATURE_VERSION, self.train.identity, recipe, words.identity]
+        return [parser, FEATURE_VERSION, self.train.identity, recipe.settings, words.identity]
 
 
 def _outcome(corpus: Corpus, stored: list[list[list]]) -> Outcome:

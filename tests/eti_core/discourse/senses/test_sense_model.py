@@ -12,21 +12,9 @@ from eti_core.discourse.senses.scopes import REACH, Scopes
 from eti_core.discourse.senses.synonyms import synonym_set
 from eti_core.documents import Document, Section
 from eti_core.tables import CONNECTIVES, SPANS
-from jobs.cli import evaluate, train
+from jobs.cli import evaluate, train_connectives
 from tests.eti_core.events.relations.marked_events import marked
-
-# Each has its sense, its text, and the words of its connective, Arg1 and Arg2.
-PATTERNS = [
-    (
-        "Cause.Reason",
-        "The {} died because the serum was removed.",
-        "because",
-        "The {} died",
-        "the serum was removed",
-    ),
-    ("Contrast", "The {} grew. However, the controls died.", "However", "The {} grew", "the controls died"),
-]
-NOUNS = ["cells", "tumours", "mice", "clones", "embryos", "colonies", "rats", "larvae"]
+from tests.jobs.toy_corpora import biodrb
 
 
 def span(text, words, start=0):
@@ -35,17 +23,7 @@ def span(text, words, start=0):
 
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
-    folder, text, rows = tmp_path_factory.mktemp("notes"), "", []
-    for noun in NOUNS:
-        for sense, sentence, *parts in PATTERNS:
-            start, text = len(text), f"{text}{sentence.format(noun)}\n"
-            marks = ["{}..{}".format(*span(text, part.format(noun), start)[0]) for part in parts]
-            rows.append(f"Explicit|{marks[0]}|||||||{sense}||||||{marks[1]}||||||{marks[2]}||||||\n")
-    for part, content in {"GeniaRaw": text, "GeniaAnn": "".join(rows)}.items():
-        (folder / part).mkdir()
-        for name in ("a", "b"):
-            (folder / part / f"{name}.txt").write_text(content)
-    return folder
+    return biodrb(tmp_path_factory.mktemp("notes"))
 
 
 @pytest.fixture(scope="module")
@@ -62,7 +40,7 @@ def read(model, parser, text, *words, sections=()):
 
 
 def test_training_connectives_also_trains_senses(corpus, tmp_path, shipped_parser):
-    train.connectives([corpus], tmp_path)
+    train_connectives.train([corpus], tmp_path)
     bundle = Bundle.open(tmp_path)
     assert bundle.models["senses"].trained_with == {"parser": bundle.models["parser"].identity}
     assert bundle.models["senses"].labels == ["Cause.Reason", "Contrast"]
@@ -85,7 +63,7 @@ def test_a_corpus_without_senses_leaves_the_senses_model_alone(tmp_path, capsys)
     for folder, content in (("GeniaRaw", "But no cell died."), ("GeniaAnn", "Explicit|0..3|")):
         (tmp_path / folder).mkdir()
         (tmp_path / folder / "a.txt").write_text(content)
-    train.connectives([tmp_path], tmp_path / "bundle")
+    train_connectives.train([tmp_path], tmp_path / "bundle")
     assert Bundle.open(tmp_path / "bundle").require("senses") == Bundle.open().require("senses")
     assert "no senses" in capsys.readouterr().out
 
