@@ -167,9 +167,10 @@ def subject_of(entity: Node, path: Path, wording: Wording) -> End:
 
 
 def _object(entity: Node, path: Path, wording: Wording) -> End:
-    if (sign := wording.sign(entity, path.triggers, is_subject=False)) is None:
-        end = wording.described(entity, path.triggers) or wording.phrase_end(entity, path.triggers)
+    if end := wording.described(entity, path.triggers):
         return _whole(entity, end, path, wording)
+    if (sign := wording.sign(entity, path.triggers, is_subject=False)) is None:
+        return _whole(entity, wording.phrase_end(entity, path.triggers), path, wording)
     return End(path.times_word(sign), entity, entity.text, entity.type)
 
 

@@ -43,8 +43,6 @@ class Wording:
     def sign(self, entity: Node, counted: Sequence[int], is_subject: bool) -> int | None:
         """-1 for the VEGF of `VEGF siRNA` or `loss of VEGF`, 0 for that of `VEGF mutation`, or else None."""
         t = self.tokens
-        if not is_subject and self.described(entity, counted):
-            return None
         if _names_blocker(entity.text):
             return None
         places = self._word_after(entity), self._word_before(entity, counted)
@@ -179,8 +177,9 @@ class Wording:
         return 0
 
     def _is_opposed(self, node: Node) -> bool:
-        is_marked = says(node.text, "anti") or self.tokens.word(self.tokens.beside(node.first, -1)) == "anti"
-        return is_marked and isinstance(node, Event) and not is_regulation(node)
+        if not isinstance(node, Event) or is_regulation(node):
+            return False
+        return says(node.text, "anti") or self.tokens.word(self.tokens.beside(node.first, -1)) == "anti"
 
     def _is_lowered(self, entity: Node, counted: Sequence[int]) -> bool:
         """As in `dominant-negative Ras`, `targeting VEGF`, `low VEGF levels` and `low levels of VEGF`."""

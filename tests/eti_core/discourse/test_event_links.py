@@ -101,7 +101,7 @@ def test_only_the_event_at_the_head_of_a_side_is_linked(linked, arg1, aside):
         ("There was an increase in tau", "increase"),
         ("The drug had an effect on tau", "effect"),
         ("Rapid growth occurred", "growth"),
-        ("The cells swelled and died", "died"),
+        ("The cells ruptured and died", "died"),
     ],
 )
 def test_a_finding_is_seen_through_the_words_that_introduce_it(linked, arg1, word):
