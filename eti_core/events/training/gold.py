@@ -79,7 +79,8 @@ class Labels:
         return np.where(allowed, roles + 1, 0)
 
     def of_frames(self, frames: Frames) -> Mask:
-        arguments = map(frozenset, frames.arguments(np.arange(len(frames.triggers))))
+        every = frames.arguments(np.arange(len(frames.triggers)))
+        arguments = (frozenset((a.role, a.mention) for a in of_frame) for of_frame in every)
         return np.array(
             [key in self.frames for key in zip(frames.triggers.tolist(), arguments, strict=True)], bool
         )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from eti_core.corpora.standoff import mention_table
-from eti_core.events.candidates import Candidate
+from eti_core.events.candidates import Argument, Candidate
 from eti_core.events.frames import Frames
 from eti_core.events.nesting import THEME
 from eti_core.events.pairs import Pairs
@@ -78,6 +78,6 @@ class Judge:
             list[bool](),
         )
         for trigger, arguments, *_ in events:
-            is_known = (trigger, tuple(argument[:2] for argument in arguments)) in keys
+            is_known = (trigger, tuple(Argument(a.role, a.mention) for a in arguments)) in keys
             judged.append(is_known and all(judged[a.event] for a in arguments if a.event >= 0))
         return np.array(judged, bool)
