@@ -4,7 +4,6 @@ The warehouse is sorted by PMID, and the site asks by concept. So the index give
 numbers, sorts the claims by statement, and keeps the statements counted.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
@@ -14,6 +13,8 @@ from pydantic import TypeAdapter
 from eti_core.tables import CLAIMS, MENTIONS
 from eti_core.vocabulary.keys import key
 from etl.pages.overview import Overview, count_overview
+from etl.spark.tasks import pack
+from etl.sql.session import Session
 from etl.sql.views import STATEMENT_ASPECT, STATEMENTS, statements_query
 from etl.warehouse.manifest import Manifest
 from etl.warehouse.snapshot import Warehouse
@@ -169,8 +170,9 @@ SPELLINGS = """
 """An identifier such as UniProt:P10636 can also be given without its prefix."""
 
 
-def build_index(warehouse: Warehouse, connection: duckdb.DuckDBPyConnection, path: Path) -> None:
-    """`connection` has the warehouse's tables. Drafts are left in the folder of `path`."""
+def build_index(warehouse: Warehouse, session: Session, path: Path) -> None:
+    """Drafts are left in the folder of `path`."""
+    connection = session.connection
     connection.execute(LIMITS)
     connection.execute("SET temp_directory = $1", [str(path.with_name("spilled"))])
     for name, file in {"site": path, "draft": path.with_name("draft.duckdb")}.items():
@@ -178,9 +180,12 @@ def build_index(warehouse: Warehouse, connection: duckdb.DuckDBPyConnection, pat
 
     for table, query in BY_STRETCH.items():
         connection.execute(f"CREATE TABLE {table} AS {query}", {"first": 0, "last": -1})
-    for pmids in _stretches(warehouse.manifest):
+    for blocks in _stretches(warehouse.manifest):
+        pmids = warehouse.manifest.pmids(blocks[0], blocks[-1])
+        session.show_only(blocks)
         for table, query in BY_STRETCH.items():
             connection.execute(f"INSERT INTO {table} {query}", {"first": pmids[0], "last": pmids[-1]})
+    session.show_only(warehouse.manifest.blocks)
     for table, query in WHOLE.items():
         connection.execute(f"CREATE TABLE {table} AS {query}")
     _add_names(connection)
@@ -196,17 +201,11 @@ def build_index(warehouse: Warehouse, connection: duckdb.DuckDBPyConnection, pat
     connection.execute("DETACH site")
 
 
-def _stretches(manifest: Manifest) -> Iterator[range]:
-    blocks: list[int] = []
-    rows = 0
-    for number, block in sorted(manifest.blocks.items()):
-        blocks.append(number)
-        rows += sum(block.rows.get(table.name, 0) for table in (CLAIMS, MENTIONS))
-        if rows >= STRETCH_ROWS:
-            yield manifest.pmids(blocks[0], blocks[-1])
-            blocks, rows = [], 0
-    if blocks:
-        yield manifest.pmids(blocks[0], blocks[-1])
+def _stretches(manifest: Manifest) -> list[list[int]]:
+    rows = {
+        n: sum(b.rows.get(table.name, 0) for table in (CLAIMS, MENTIONS)) for n, b in manifest.blocks.items()
+    }
+    return pack(rows, STRETCH_ROWS)
 
 
 def _add_names(connection: duckdb.DuckDBPyConnection) -> None:

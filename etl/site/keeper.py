@@ -144,7 +144,7 @@ class Keeper:
         try:
             with open_session(warehouse) as session:
                 self._building = session.connection
-                session.read(partial(build_index, warehouse, session.connection, drafts / path.name))
+                session.read(partial(build_index, warehouse, session, drafts / path.name))
             for old in self.folder.glob("*.duckdb"):
                 old.unlink()
             (drafts / path.name).rename(path)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -29,6 +29,7 @@ VARIANT = re.compile(r"(?:dbSNP:)?(rs\d+)|(\S+)(#[a-z]\.\S+)", re.IGNORECASE)
 """Variants have identifiers, but are in no vocabulary."""
 SAMPLED_MENTIONS = 2_000_000
 """Enough to tell what a name mostly means, and few enough to read in seconds."""
+NAMES_REMEMBERED = 100_000
 SHOWN = 4
 NO_VOCABULARY = (
     "This warehouse has no concepts, because its models have no vocabulary. "
@@ -41,7 +42,7 @@ class ConceptFinder:
 
     def __init__(self, warehouse: Warehouse) -> None:
         self._warehouse = warehouse
-        self._found: dict[tuple[str, bool], str | None] = {}
+        self._remembered = lru_cache(NAMES_REMEMBERED)(self._find)
 
     def require(self, name: str) -> str:
         if identifier := self.find(name):
@@ -52,9 +53,7 @@ class ConceptFinder:
 
     def find(self, name: str, only_genes: bool = False) -> str | None:
         """`name` may also be an identifier, ETI's own or one that `concepts.xrefs` lists."""
-        if (name, only_genes) not in self._found:
-            self._found[name, only_genes] = self._find(name.strip(), only_genes)
-        return self._found[name, only_genes]
+        return self._remembered(name.strip(), only_genes)
 
     def find_gene(self, name: str) -> str | None:
         return self.find(f"NCBIGene:{name.strip()}" if name.strip().isdecimal() else name, only_genes=True)

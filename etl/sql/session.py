@@ -1,7 +1,7 @@
 """A connection to DuckDB that has a warehouse's tables."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from threading import Lock
 from typing import TypeVar
@@ -64,6 +64,10 @@ class Session:
         if self._warehouse.manifest.commits != self._declared:
             self.read(self._declare_tables)
 
+    def show_only(self, blocks: Collection[int]) -> None:
+        """From now on the tables have just these blocks, so that a query need not look into every file."""
+        self._register(self._warehouse.within(blocks))
+
     def run(self, statement: Statement) -> duckdb.DuckDBPyRelation | None:
         """A query's rows are computed only when they are fetched."""
         check_read_only(statement, self._warehouse.storage, self.connection)
@@ -111,9 +115,12 @@ class Session:
     def _declare_tables(self) -> None:
         self._lent.forget()
         self.concepts = ConceptFinder(self._warehouse)
-        for table in TABLES:
-            self.connection.register(table.name, self._source(table))
+        self._register(self._warehouse)
         self._declared = self._warehouse.manifest.commits
+
+    def _register(self, warehouse: Warehouse) -> None:
+        for table in TABLES:
+            self.connection.register(table.name, self._source(warehouse, table))
 
     def _declare_views(self) -> None:
         self.connection.execute(OWN_CATALOG)
@@ -130,13 +137,13 @@ class Session:
 
         self.connection.create_function(function, look_up, [VARCHAR], VARCHAR, null_handling=SPECIAL)
 
-    def _source(self, table: Table) -> duckdb.DuckDBPyRelation | Dataset:
+    def _source(self, warehouse: Warehouse, table: Table) -> duckdb.DuckDBPyRelation | Dataset:
         """DuckDB's own reader knows the tables' sizes, and so joins them in a fraction of the memory.
 
         But it needs a file, and takes some paths for patterns.
         """
-        storage, lacking = self._warehouse.storage, self._warehouse.manifest.lacks(table)
-        files = self._warehouse.files(table)
+        storage, lacking = warehouse.storage, warehouse.manifest.lacks(table)
+        files = warehouse.files(table)
         if not files or (storage.is_local and re.search(r"[*?[]", storage.root)):
             return FileSystemDataset.from_paths(
                 list(map(storage.path, files)), table.schema, ParquetFileFormat(), LocalFileSystem()
