@@ -14,12 +14,13 @@ from etl.files import parquet
 from etl.readers.inputs import Source
 from etl.readers.records import Deletion
 from etl.spark.tasks import share_blocks
+from etl.stages.arrivals import staged_records
 from etl.stages.ingest import apply, as_input, enter, read_all
 from etl.stages.pipeline import Pipeline
-from etl.stages.read import Delivery, staged_records
+from etl.stages.read import Delivery
 from etl.warehouse import layout
 from etl.warehouse.edits import BlockEdit, BlockEditor
-from etl.warehouse.hashes import RECORDS, records_table, with_keys_in
+from etl.warehouse.hashes import RECORDS, deletions_of, with_keys_in
 from etl.warehouse.ledger import assign
 from etl.warehouse.manifest import Input, applied_files
 from etl.warehouse.ranks import YEAR, NlmFile
@@ -130,8 +131,8 @@ def _records(
     """The second issue's. The versions that it lacks are deleted, and then get their earlier records."""
     for block in blocks:
         ledger = warehouse.ledger(block)
-        unset = ledger.filter(ledger["rank"].to_numpy() == UNSET).select(Deletion._fields)
-        undone = [records_table([Deletion(**key) for key in unset.to_pylist()], "", UNSET)]
+        unset = ledger.filter(ledger["rank"].to_numpy() == UNSET)
+        undone = [deletions_of(unset, UNSET)]
         for file in before if len(unset) else ():
             found = parquet.scan(warehouse.storage, file, np.unique(parquet.pmids_of(unset)))
             undone += (rows.filter(with_keys_in(rows, unset)).select(RECORDS.names) for rows in found)

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import partial
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 import pyarrow as pa
@@ -12,14 +10,13 @@ import pyarrow as pa
 from eti_core.errors import EtiError
 from eti_core.tables import DOCUMENTS, rows_of
 from etl.feed.originals import Originals, named
-from etl.readers.records import Deletion
 from etl.repair.blocks import lost_entries
 from etl.spark.tasks import Cluster, share_blocks
+from etl.stages.arrivals import staged_records
 from etl.stages.ingest import apply, apply_unlogged
-from etl.stages.read import staged_records
 from etl.warehouse import layout
 from etl.warehouse.edits import BlockEdit, BlockEditor
-from etl.warehouse.hashes import records_table, with_keys_in
+from etl.warehouse.hashes import deletions_of, with_keys_in
 from etl.warehouse.ledger import assign
 from etl.warehouse.manifest import Input, Manifest, applied_files
 from etl.warehouse.ranks import ARRIVALS, NlmFile
@@ -160,9 +157,9 @@ def _agreeing(records: pa.Table, ledger: pa.Table) -> pa.Table:
 
 def _deletions(warehouse: Warehouse, blocks: Sequence[int]) -> Iterator[pa.Table]:
     for block in blocks:
-        keys = rows_of(lost_entries(warehouse.ledger(block)), "pmid", "version", "rank")
-        by_rank = groupby(sorted(keys, key=itemgetter(2)), key=itemgetter(2))
-        tables = [records_table([Deletion(*key[:2]) for key in group], "", rank) for rank, group in by_rank]
+        lost = lost_entries(warehouse.ledger(block))
+        ranks = lost["rank"].to_numpy()
+        tables = [deletions_of(lost.filter(ranks == rank), rank) for rank in np.unique(ranks).tolist()]
         yield pa.concat_tables(tables).sort_by("pmid")
 
 

@@ -19,7 +19,7 @@ from etl.warehouse import layout
 from etl.warehouse.inventory import File, inventory, listed_faults
 from etl.warehouse.manifest import load
 from etl.warehouse.models import content_digest
-from etl.warehouse.run import RunRecord, run_ids
+from etl.warehouse.run_records import RunRecord, run_ids
 from etl.warehouse.snapshot import Warehouse, check_no_commit, no_warehouse
 from etl.warehouse.spare import soundest_manifest
 from etl.warehouse.unsealed import check_rows, checked_ledger, is_sealed

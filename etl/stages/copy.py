@@ -17,7 +17,8 @@ from etl.warehouse import block_sizes, layout
 from etl.warehouse.edits import BlockEdit, BlockEditor
 from etl.warehouse.ledger import LEDGER
 from etl.warehouse.manifest import Manifest
-from etl.warehouse.run import Run, last_run_id, run_ids, start_run
+from etl.warehouse.run import Run, start_run
+from etl.warehouse.run_records import last_run_id, run_ids
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.unsealed import check_unsealed
 

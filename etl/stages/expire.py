@@ -9,10 +9,9 @@ import pyarrow as pa
 
 from eti_core.tables import REJECTS
 from etl.files import parquet
-from etl.readers.records import Deletion
 from etl.spark.tasks import Cluster
 from etl.stages.ingest import apply
-from etl.warehouse.hashes import records_table
+from etl.warehouse.hashes import deletions_of
 from etl.warehouse.ledger import from_nlm
 from etl.warehouse.manifest import Manifest
 from etl.warehouse.ranks import NlmFile
@@ -74,10 +73,6 @@ def _unseen(ledger: pa.Table, year: int, rejected: parquet.Pmids) -> pa.Table:
 
 
 def _deletions(vanished: Vanished, warehouse: Warehouse, blocks: Sequence[int]) -> parquet.Rows:
-    def in_block(block: int) -> pa.Table:
-        keys = _unseen(warehouse.ledger(block), vanished.year, vanished.rejected).select(Deletion._fields)
-        return records_table(
-            [Deletion(**key) for key in keys.to_pylist()], "", NlmFile(vanished.year, 0).rank
-        )
-
-    return map(in_block, blocks)
+    for block in blocks:
+        gone = _unseen(warehouse.ledger(block), vanished.year, vanished.rejected)
+        yield deletions_of(gone, NlmFile(vanished.year, 0).rank)

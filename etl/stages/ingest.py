@@ -11,8 +11,9 @@ from eti_core.tables import CHANGES, REJECTS
 from etl.files import parquet
 from etl.readers.inputs import Source
 from etl.spark.tasks import Cluster, share_blocks
+from etl.stages.arrivals import staged_records
 from etl.stages.intake import Intake
-from etl.stages.read import Delivery, Reading, read_input, staged_records
+from etl.stages.read import Delivery, Reading, read_input
 from etl.warehouse import block_sizes, layout
 from etl.warehouse.edits import BlockEdit
 from etl.warehouse.manifest import Input, Manifest

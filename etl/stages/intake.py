@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from eti_core.tables import DOCUMENTS, SENTENCES
 from etl.files import parquet
-from etl.stages.read import MOST_SUPERSEDED_BYTES, ROW_GROUP_BYTES, too_many_versions
+from etl.stages.arrivals import MOST_SUPERSEDED_BYTES, too_many_versions
+from etl.stages.read import ROW_GROUP_BYTES
 from etl.stages.texts import TEXT_COLUMNS, relabel, sections_of
 from etl.stages.versions import Outcome, apply_records
 from etl.warehouse.edits import BlockEdit, BlockEditor

@@ -25,9 +25,13 @@ FIRST_FIELDS = 14
 
 def records_table(records: Sequence[Citation | Deletion], source_file: str, rank: int) -> pa.Table:
     """Records in order of PMID, and otherwise as they came."""
-
     rows = [_row(record, source_file, rank) for record in sorted(records, key=lambda record: record.pmid)]
     return pa.Table.from_pylist(rows, RECORDS)
+
+
+def deletions_of(entries: pa.Table, rank: int) -> pa.Table:
+    """The records that would delete some of a ledger's entries."""
+    return records_table([Deletion(*key) for key in rows_of(entries, *Deletion._fields)], "", rank)
 
 
 def stored_records(documents: pa.Table, ranks: Mapping[str, int]) -> pa.Table:

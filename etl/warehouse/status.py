@@ -14,7 +14,7 @@ from etl.warehouse.backlog import waiting
 from etl.warehouse.inventory import inventory, listed_faults
 from etl.warehouse.lock import is_locked
 from etl.warehouse.manifest import Manifest, applied_files
-from etl.warehouse.run import RunRecord, last_run, past_runs
+from etl.warehouse.run_records import RunRecord, last_run, past_runs
 from etl.warehouse.snapshot import Warehouse, no_warehouse
 from etl.warehouse.spare import load_manifest
 

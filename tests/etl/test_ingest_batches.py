@@ -3,7 +3,7 @@
 import pytest
 
 from eti_core.errors import EtiError
-from etl.stages import intake, read, versions
+from etl.stages import arrivals, intake, read, versions
 from tests.etl.builders import article, deletion, xml_file
 
 LONG_NAME = f"<Chemical><NameOfSubstance>{'n' * 30_000}</NameOfSubstance></Chemical>"
@@ -24,7 +24,7 @@ def stretches(monkeypatch):
 
     held = []
     monkeypatch.setattr(intake, "apply_records", apply_records)
-    monkeypatch.setattr(read, "BYTES_PER_STRETCH", 70_000)
+    monkeypatch.setattr(arrivals, "BYTES_PER_STRETCH", 70_000)
     return held
 
 
@@ -92,9 +92,9 @@ def test_new_labels_are_held_a_row_group_at_a_time(site, tmp_path, stretches, mo
 
 @pytest.mark.parametrize("pmids", [[5] * 60, [n for n in range(1, 10) for _ in range(6)]])
 def test_versions_cannot_fill_a_ledger_without_end(site, tmp_path, monkeypatch, pmids):
-    for module in ("etl.stages.read", "etl.stages.intake"):
+    for module in ("etl.stages.arrivals", "etl.stages.intake"):
         monkeypatch.setattr(f"{module}.MOST_SUPERSEDED_BYTES", 20_000)
-    monkeypatch.setattr("etl.stages.read.BYTES_PER_STRETCH", 5000)
+    monkeypatch.setattr("etl.stages.arrivals.BYTES_PER_STRETCH", 5000)
     records = [article(pmid, abstract="x" * 1000, version=n) for n, pmid in enumerate(pmids, 1)]
     site.run(xml_file(tmp_path / "few.xml", *records[:6]))
     with pytest.raises(EtiError, match=r"many\.xml brings too many versions of citations near PMID"):

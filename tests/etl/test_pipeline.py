@@ -13,7 +13,7 @@ from eti_core.errors import EtiError
 from eti_core.layers import BLOCKED, EXTRACT, PARSE, TABLES
 from etl.files import parquet
 from etl.files.seals import Seal
-from etl.stages import derive, intake, read, shares, versions
+from etl.stages import arrivals, derive, intake, read, shares, versions
 from etl.stages.copy import copy
 from etl.stages.pipeline import Pipeline, Settings
 from etl.warehouse import block_sizes, layout
@@ -64,7 +64,7 @@ def test_any_history_leaves_the_rows_of_a_fresh_run_over_its_end(
     site = Site(folder / "grown", toy_models)
     while waiting:
         count, stages = data.draw(st.integers(1, len(waiting))), data.draw(STAGE_CHOICES)
-        with patch.object(read, "BYTES_PER_STRETCH", data.draw(st.sampled_from([1, 2500, 10**6]))):
+        with patch.object(arrivals, "BYTES_PER_STRETCH", data.draw(st.sampled_from([1, 2500, 10**6]))):
             settings = {"stages": stages, "wave_files": data.draw(st.integers(1, 3))}
             if PARSE in stages and (model := data.draw(MODELS)) is not None:
                 settings["bundle"] = site.bundle = toy_bundle(folder / str(len(waiting)), **{model: "second"})
@@ -331,7 +331,7 @@ def test_how_work_is_cut_and_retried_does_not_show(site, tmp_path, toy_models, m
     monkeypatch.setattr(derive, "CHARS_PER_BATCH", 70)
     monkeypatch.setattr(derive, "ROW_GROUP_BYTES", 200)
     monkeypatch.setattr(read, "RECORDS_PER_BATCH", 7)
-    monkeypatch.setattr(read, "BYTES_PER_STRETCH", 2500)
+    monkeypatch.setattr(arrivals, "BYTES_PER_STRETCH", 2500)
     monkeypatch.setattr(read, "ROW_GROUP_BYTES", 500)
     cut = Site(tmp_path / "cut", toy_models)
     for path in paths:
@@ -362,7 +362,7 @@ def test_ingest_holds_only_a_stretch_of_a_blocks_records(site, tmp_path, monkeyp
 
     held = []
     monkeypatch.setattr(intake, "apply_records", apply_records)
-    monkeypatch.setattr(read, "BYTES_PER_STRETCH", 2 * read.BYTES_PER_RECORD + 100)
+    monkeypatch.setattr(arrivals, "BYTES_PER_STRETCH", 2 * read.BYTES_PER_RECORD + 100)
     first = xml_file(tmp_path / "a.xml", *(article(pmid, "Old.") for pmid in (5, 2, 1, 4, 3)))
     site.run(first, xml_file(tmp_path / "b.xml", article(2, "New.")), block_size=1000)
     assert held == [[1, 2, 2], [3], [4, 5]]
@@ -377,7 +377,7 @@ def test_a_stretch_is_read_only_from_the_files_that_hold_some_of_it(site, tmp_pa
 
     reads, unwatched = [], parquet.scan
     monkeypatch.setattr(parquet, "scan", scan)
-    monkeypatch.setattr(read, "BYTES_PER_STRETCH", 1)
+    monkeypatch.setattr(arrivals, "BYTES_PER_STRETCH", 1)
     monkeypatch.setattr(OneProcess, "run", lambda self, label, function, tasks: list(map(function, tasks)))
     paths = [xml_file(tmp_path / f"{n}.xml", article(n), article(n + 10), article(20)) for n in (1, 2, 3)]
     site.run(*paths, block_size=1000)
