@@ -28,6 +28,6 @@ def timed(*command: object, **environment: str) -> Cost:
     return Cost(time.monotonic() - started, meter.peaks)
 
 
-def counts(warehouse: Path) -> dict[str, int]:
+def counts(warehouse: Path | str) -> dict[str, int]:
     """Of the last run."""
     return json.loads(subprocess.check_output([*ETI, "status", warehouse, "--json"]))["last_run"]["counts"]
