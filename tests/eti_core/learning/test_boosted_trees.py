@@ -6,7 +6,7 @@ import pytest
 
 from eti_core.errors import EtiError
 from eti_core.learning.boosted_trees import Trees
-from eti_core.learning.boosting import Boosting, fit_trees
+from eti_core.learning.boosting import Boosting, boost, fit_trees
 from eti_core.learning.crf_training import Examples
 
 
@@ -34,7 +34,7 @@ def test_without_openmp_the_message_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "lightgbm")
     with pytest.raises(EtiError, match="install libgomp1"):
-        fit_trees([], Boosting())
+        boost(np.zeros((1, 1)), np.zeros(1), Boosting(), "binary")
 
 
 def test_trees_learn_what_no_sum_of_weights_can():
