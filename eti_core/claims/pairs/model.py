@@ -15,8 +15,8 @@ from eti_core.claims.pairs.scheme import CHEMICAL, DISEASE, RELATED, chances
 from eti_core.claims.pairs.support import Support
 from eti_core.learning.arrays import Floats, Mask
 from eti_core.learning.network import Inputs, Network
+from eti_core.learning.ranker import Ranker
 from eti_core.learning.weights import read_weights, write_weights
-from eti_core.names.grounding.ranker import Ranker
 
 # Two concepts that share no sentence need more than `LIKELY` from the trees to make a claim, and do not get
 # it where the network gives them less than `HOPELESS`.

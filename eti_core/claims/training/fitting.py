@@ -14,7 +14,7 @@ from eti_core.claims.training.reader import teach
 from eti_core.learning.arrays import Floats
 from eti_core.learning.encoder_training import ReaderSettings
 from eti_core.learning.network_training import Examples, NetworkSettings, fit
-from eti_core.names.grounding.ranker import Ranker, Ranking
+from eti_core.learning.ranker import Ranker, Ranking
 
 FIRST_READING = ReaderSettings(
     token_width=48,

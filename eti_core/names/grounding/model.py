@@ -8,10 +8,10 @@ from typing import NamedTuple, Self
 
 from eti_core.bundle import Bundle
 from eti_core.learning.arrays import Doubles
+from eti_core.learning.ranker import Ranker
 from eti_core.names.grounding.candidates import Finder
 from eti_core.names.grounding.features import choices
 from eti_core.names.grounding.knowledge import Knowledge
-from eti_core.names.grounding.ranker import Ranker
 from eti_core.names.grounding.readings import Name, Reading, names_in, read_names
 from eti_core.names.grounding.readings import Tagged as Tagged
 from eti_core.names.grounding.rules import Verdict, decided, is_doubtful, is_far_from_humans, outside_mesh

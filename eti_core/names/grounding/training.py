@@ -10,6 +10,7 @@ from eti_core.corpora.sources import Source
 from eti_core.corpora.standoff import AnnotatedText
 from eti_core.errors import EtiError
 from eti_core.learning.progress import progress
+from eti_core.learning.ranker import Ranker, Ranking
 from eti_core.learning.strings import stable_hash
 from eti_core.names.grounding.answers import answered
 from eti_core.names.grounding.candidates import Finder
@@ -19,7 +20,6 @@ from eti_core.names.grounding.lexicon import Label, Lexicon
 from eti_core.names.grounding.lookup import TRAINED_TYPES, Lookup
 from eti_core.names.grounding.model import FEATURE_VERSION, MODEL, Grounder
 from eti_core.names.grounding.nearby import NearIndex, learn_substitutes
-from eti_core.names.grounding.ranker import Ranker, Ranking
 from eti_core.names.grounding.spelling import Bag, bag_of, is_short_form
 from eti_core.names.grounding.usage import Usage
 from eti_core.vocabulary.model import Vocabulary

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from eti_core.learning.ranker import Ranker, Ranking
 from eti_core.names.grounding.nearby import NearIndex, learn_substitutes
-from eti_core.names.grounding.ranker import Ranker, Ranking
 from eti_core.names.grounding.spelling import bag_of
 
 NAMES = ["kidney failure", "liver failure", "heart failure", "venous thrombosis", "glycogen disease type II"]

@@ -1,4 +1,4 @@
-"""Boosted trees that choose one of a name's candidates, or none, by a softmax in which none scores 0."""
+"""Boosted trees that choose one of several candidates, or none, by a softmax in which none scores 0."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
