@@ -1,10 +1,8 @@
 """Whatever write a run dies at, every file is whole and the same command finishes the job."""
 
-import errno
 import signal
 import subprocess
 import sys
-from itertools import count
 from pathlib import Path
 
 import pytest
@@ -19,8 +17,8 @@ from etl.warehouse import journal, layout
 from etl.warehouse.models import describe
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.status import status_of
-from tests.etl.builders import Site, article, deletion, publish, toy_bundle
-from tests.etl.failures import Killed, clone, failing_from
+from tests.etl.builders import article, deletion, publish, toy_bundle
+from tests.etl.failures import Killed, clone, crashes, failing_from, folders_in
 from tests.etl.postgres import assert_equal
 
 
@@ -45,14 +43,7 @@ def update(site, feed, tmp_path):
 def test_a_failure_at_each_write_of_an_update(site, feed, update, new_location):
     before, after = site.contents(), update.contents()
     outcomes = set()
-    for number in count():
-        crashed = clone(site, new_location())
-        with failing_from(
-            number, OSError(errno.ENOSPC, "No space left") if number % 2 else Killed()
-        ) as failed:
-            crashed.nightly(feed)
-        if not failed:
-            break
+    for crashed, write in crashes(site, new_location, lambda s: s.nightly(feed)):
         status = status_of(crashed.storage)
         committed = status.unfinished_commit or status.inputs == 2
         if status.unfinished_commit:
@@ -60,10 +51,10 @@ def test_a_failure_at_each_write_of_an_update(site, feed, update, new_location):
             with pytest.raises(TryLater, match="middle of a commit"):
                 Warehouse.open(crashed.storage)
         else:
-            assert crashed.contents() == (after if committed else before), failed[0]
+            assert crashed.contents() == (after if committed else before), write
 
-        assert crashed.nightly(feed).get("parsed", 0) == (0 if committed else 2), failed[0]
-        assert crashed.contents() == after, failed[0]
+        assert crashed.nightly(feed).get("parsed", 0) == (0 if committed else 2), write
+        assert crashed.contents() == after, write
         assert crashed.rows("changes", "pmid", "change") == update.rows("changes", "pmid", "change")
         assert crashed.rows("rejects") == update.rows("rejects")
         assert (crashed.storage / layout.STAGING).files() == []
@@ -71,33 +62,22 @@ def test_a_failure_at_each_write_of_an_update(site, feed, update, new_location):
     assert outcomes == {(False, False), (True, True), (True, False)}
 
 
-def test_a_failure_at_each_write_of_a_first_load_and_of_its_recovery(feed, tmp_path, toy_models):
+def test_a_failure_at_each_write_of_a_first_load_and_of_its_recovery(site, feed, tmp_path):
     publish(feed, "baseline/26n0001", article(1, abstract="VEGF binds."))
-    for number in count():
-        site = Site(tmp_path / str(number), toy_models)
-        with failing_from(number, Killed()) as failed:
-            site.nightly(feed)
-        if not failed:
-            break
+    for crashed, write in crashes(site, folders_in(tmp_path), lambda s: s.nightly(feed)):
         with failing_from(2, Killed()):
-            site.nightly(feed)
-        site.nightly(feed)
-        assert (site.rows("triggers", "text"), site.rows("changes", "pmid")) == (["VEGF binds."], [1]), (
-            failed[0]
-        )
+            crashed.nightly(feed)
+        crashed.nightly(feed)
+        found = crashed.rows("triggers", "text"), crashed.rows("changes", "pmid")
+        assert found == (["VEGF binds."], [1]), write
 
 
 def test_new_models_arrive_whole_or_not_at_all(site, feed, update, tmp_path):
     new = toy_bundle(tmp_path / "new", parser="second")
-    for number in count():
-        crashed = clone(site, tmp_path / str(number))
-        with failing_from(number, Killed()) as failed:
-            crashed.run(bundle=new, stages=())
-        if not failed:
-            break
+    for crashed, write in crashes(site, folders_in(tmp_path), lambda s: s.run(bundle=new, stages=())):
         crashed.run(stages=())
         [stored] = map(Bundle.open, (crashed.location / layout.MODELS).iterdir())
-        assert describe(stored).digest == status_of(crashed.storage).models["digest"]
+        assert describe(stored).digest == status_of(crashed.storage).models["digest"], write
 
 
 def test_a_full_disk_is_one_line_and_is_recorded(site, feed, update, monkeypatch):
@@ -135,7 +115,7 @@ def move(storage, source, target, real=Storage.move):
     if target.startswith("documents/"):
         os.kill(os.getpid(), signal.SIGKILL)
 
-Storage.move, lock.LEASE_SECONDS = move, 12
+Storage.move, lock.LEASE_SECONDS = move, 6
 Site(sys.argv[1], None).nightly(sys.argv[2])
 """
 

@@ -3,7 +3,6 @@
 import json
 import shutil
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from random import Random
 
@@ -27,13 +26,14 @@ from etl.warehouse.run import start_run
 from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.status import status_of
 from tests.etl.builders import NoCluster, OneProcess, Site, article, deletion, publish, toy_bundle, xml_file
-from tests.etl.failures import Killed, clone, failing_from, flipped
+from tests.etl.failures import clone, crashes, flipped, folders_in
 from tests.etl.postgres import assert_equal, query
 from tests.etl.servers import HOST, free_ports
 from tests.released import RELEASED, unpack_format_1
 
 DOCUMENTS, LEDGER = "documents/block-000001.parquet", layout.ledger_file(1)
 SENTENCES = "sentences/block-000001.parquet"
+HARMS = ["delete", "truncate", "flip", "roll back"]
 
 
 def finding(pmid, title="Seen.", **more):
@@ -108,7 +108,7 @@ def flip(site, path, bit=8 * 40):
     site.storage.write(path, flipped(site.storage.read(path), bit))
 
 
-@pytest.mark.parametrize("harm", ["delete", "truncate", "flip", "roll back"])
+@pytest.mark.parametrize("harm", HARMS)
 def test_any_one_file_is_named_and_then_mended_or_asked_for(history, site, tmp_path, harm):
     random, yesterday = Random(harm), files(Site(history.folder / "yesterday", None))
     today, expected = files(site), all_rows(site)
@@ -132,6 +132,8 @@ def test_any_one_file_is_named_and_then_mended_or_asked_for(history, site, tmp_p
             case "roll back":
                 history.restore(hurt, path)
         assert list(hurt.verify()) == [path]
+        if harm != "flip" and not path.startswith(("documents", "_state/l", "_state/w")):
+            continue  # Nothing is saved of the other files, so how they were harmed is all one to a repair.
         if path.startswith("changes") and path != "changes/run-000000-000000.parquet":
             with pytest.raises(EtiError, match=f"{path} .* Restore it from any backup"):
                 hurt.repair()
@@ -362,32 +364,23 @@ def test_the_models_come_back_only_from_their_own_bundle(site, tmp_path):
 def test_a_repair_that_dies_at_any_write_is_finished_by_the_next(history, site, tmp_path):
     expected = all_rows(site)
     remove(site, DOCUMENTS, "connectives/block-000000.parquet", layout.MANIFEST)
-    for number in count(0, 3):
-        crashed = clone(site, tmp_path / str(number))
-        with failing_from(number, Killed()) as failed:
-            crashed.repair()
-        if not failed:
-            break
+    died = list(crashes(site, folders_in(tmp_path), Site.repair, stride=3))
+    for crashed, write in died:
         crashed.repair()
-        assert (crashed.verify(), all_rows(crashed)) == ({}, expected), failed[0]
-    assert number > 30
+        assert (crashed.verify(), all_rows(crashed)) == ({}, expected), write
+    assert len(died) > 10
 
 
 def test_a_commit_whose_journal_is_damaged_half_way_can_be_got_out_of(history, site, tmp_path):
     expected, tried = history.carry_on(history.site(tmp_path / "sound")), 0
-    for number in count(0, 4):
-        crashed = clone(site, tmp_path / str(number))
-        with failing_from(number, Killed()) as failed:
-            history.carry_on(crashed)
-        if not failed:
-            break
+    for crashed, write in crashes(site, folders_in(tmp_path), history.carry_on, stride=4):
         if crashed.storage.size(layout.JOURNAL):
             crashed.storage.write(layout.JOURNAL, b"")
             with pytest.raises(Damaged, match="Remove it, and run `eti verify --repair`"):
                 crashed.repair()
             remove(crashed, layout.JOURNAL)
             crashed.repair(accept_loss=True)
-            assert history.carry_on(crashed) == expected, failed[0]
+            assert history.carry_on(crashed) == expected, write
             tried += 1
     assert tried > 2
 

@@ -7,10 +7,8 @@ PMIDs 1, 2, 12 (in two versions) and 13, deleted 25, and loaded the database tha
 those, 31 was ingested and parsed, and 32 was only ingested.
 """
 
-import errno
 import json
 import shutil
-from itertools import count
 from pathlib import Path
 
 import pyarrow.parquet as pq
@@ -30,7 +28,7 @@ from etl.warehouse.snapshot import Warehouse
 from etl.warehouse.spare import COPIES
 from etl.warehouse.status import status_of
 from tests.etl.builders import OneProcess, Site, article, deletion, publish, xml_file
-from tests.etl.failures import Killed, clone, failing_from
+from tests.etl.failures import crashes
 from tests.etl.postgres import assert_equal, query
 from tests.etl.references import assert_no_row_dangles
 from tests.released import RELEASED, unpack_format_1
@@ -237,24 +235,17 @@ def test_a_failure_at_each_write_of_the_migration_loses_nothing(toy, new_locatio
             manifest.seals[path] = parquet.write(toy.storage, path, [rows]).seal
         for path in COPIES:
             toy.storage.write(path, manifest.dump())
-    before = files(toy)
+    before = {path: content for path, content in files(toy).items() if path != layout.LOCK}
 
-    for number in count():
-        crashed = clone(toy, new_location())
-        with failing_from(number, OSError(errno.ENOSPC, "No space") if number % 2 else Killed()) as failed:
-            migrate(crashed)
-        if not failed:
-            break
+    for crashed, write in crashes(toy, new_location, migrate):
         unfinished = status_of(crashed.storage).unfinished_commit
         committed = unfinished or Warehouse.open(crashed.storage).manifest.is_current
         if not committed:  # The release that wrote it can still open it.
-            assert files(crashed).items() >= {(p, c) for p, c in before.items() if p != layout.LOCK}, failed[
-                0
-            ]
+            assert files(crashed).items() >= before.items(), write
             assert status_of(crashed.storage).last_run.format == journal.Journal(steps=[]).format == 1
         outcomes.add((committed, unfinished))
         migrate(crashed)
-        assert (crashed.contents(), ledgers(crashed)) == (expected, entries), failed[0]
+        assert (crashed.contents(), ledgers(crashed)) == (expected, entries), write
         assert Warehouse.open(crashed.storage).manifest.is_current
         assert (crashed.storage / layout.STAGING).files() == []
     assert outcomes == {(False, False), (True, True), (True, False)}
