@@ -15,6 +15,21 @@ from jobs.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+LONGEST_FIRST = (
+    "tests/jobs/test_shipped_accuracy.py",
+    "tests/etl/test_standalone.py",
+    "tests/deploy/",
+    "tests/etl/test_",
+    "tests/jobs/",
+    "tests/etl/",
+    "",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """Processes take whole files in this order. With the short ones last, none waits long for another."""
+    items.sort(key=lambda item: [item.nodeid.startswith(start) for start in LONGEST_FIRST].index(True))
+
 
 @pytest.fixture(scope="session")
 def shared():

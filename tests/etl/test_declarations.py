@@ -2,11 +2,11 @@
 
 import gzip
 import json
-import os
 import re
 import shutil
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
 
@@ -51,8 +51,29 @@ LATER = """\
 """
 
 
-class Release:
+COMMANDS = """
+import json, sys
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
+from etl.spark.cluster import SparkCluster
+from jobs.cli import main
+
+# Spark only carries the tasks, and knows nothing of tables.
+SparkCluster.cores, SparkCluster.run = 1, lambda _, label, function, tasks: list(map(function, tasks))
+for line in sys.stdin:
+    try:
+        with redirect_stdout(said := StringIO()), redirect_stderr(said):
+            main(json.loads(line))
+    except SystemExit as end:
+        print(json.dumps([end.code, said.getvalue()]), flush=True)
+"""
+
+
+class Release(ExitStack):
+    """One process runs its commands, until the source changes."""
+
     def __init__(self, folder):
+        super().__init__()
         self.folder = folder
         for package in ("eti_core", "etl", "jobs"):
             shutil.copytree(ROOT / package, folder / package, ignore=shutil.ignore_patterns("models"))
@@ -64,20 +85,30 @@ class Release:
             source = (self.folder / name).read_text()
             assert source.count(before) == 1, before
             (self.folder / name).write_text(source.replace(before, after))
+        self.close()
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+        self.process = self.enter_context(
+            subprocess.Popen([sys.executable, "-c", COMMANDS], cwd=self.folder, **pipes)
+        )
 
     def eti(self, *arguments):
-        command = [sys.executable, "-m", "jobs.cli", *map(str, arguments)]
-        environment = os.environ | {"PYTHONPATH": str(self.folder)}
-        done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return done.stdout + done.stderr
+        print(json.dumps(list(map(str, arguments))), file=self.process.stdin, flush=True)
+        status, said = json.loads(self.process.stdout.readline())
+        assert status == 0, said
+        return said
 
     def sql(self, site, statement):
         rows = self.eti("sql", site.location, statement, "--format", "json")
         return [tuple(row.values()) for row in json.loads(rows)]
 
 
-def test_a_layer_a_table_and_a_column_arrive_by_declaration_alone(tmp_path, dsn, run_eti):
+@pytest.fixture
+def release(tmp_path):
+    with Release(tmp_path / "release") as release:
+        yield release
+
+
+def test_a_layer_a_table_and_a_column_arrive_by_declaration_alone(release, tmp_path, dsn, run_eti):
     def night(*options):
         return release.eti("nightly", "--source", feed, "--out", site.location, "--postgres", dsn, *options)
 
@@ -94,7 +125,7 @@ def test_a_layer_a_table_and_a_column_arrive_by_declaration_alone(tmp_path, dsn,
 
     unpack_format_1(tmp_path)
     query(dsn, (tmp_path / "database.sql").read_text())
-    site, feed, release = Site(tmp_path / "warehouse", None), tmp_path / "feed", Release(tmp_path / "release")
+    site, feed = Site(tmp_path / "warehouse", None), tmp_path / "feed"
     release.declare(EXAMPLE)
     counts = "SELECT count(*) > 0, count(letters), (SELECT count(*) FROM lengths) FROM entities"
     assert release.sql(site, counts) == [(True, 0, 0)]

@@ -41,10 +41,10 @@ def cluster(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def archive(cluster):
+def archive(cluster, toy_models):
     """ETI and the bundle are copies. Python would be a download and the libraries a gigabyte: links."""
     path = cluster.driver_folder / "eti.tar.gz"
-    options = ["--link", "--models", "@shipped"]
+    options = ["--link", "--models", toy_models.path]
     subprocess.run([sys.executable, JOBS.parent / "deploy/pack.py", path, *options], check=True)
     return path
 
@@ -110,38 +110,24 @@ def test_without_the_archive_the_executors_cannot_import_eti_and_one_line_says_s
     assert message.startswith("eti: The executors' Python lacks ETI: No module named 'etl'. Pack ETI")
 
 
-def test_workers_that_share_only_s3_with_the_driver_give_the_same_rows(
-    cluster, archive, inputs, local_rows, s3, tmp_path
+def test_workers_that_share_only_s3_with_the_driver_give_the_same_rows_though_one_is_killed(
+    cluster, archive, tripwire, inputs, local_rows, s3, tmp_path
 ):
-    if not can_hide():
-        pytest.skip("needs user and mount namespaces")
     cluster.have_workers(2)
-    for worker in cluster.workers:
+    for worker in cluster.workers if can_hide() else ():
         seen = [Path(f"/proc/{worker.pid}/root{path}").exists() for path in (SPARK, archive, *inputs)]
         assert seen == [True, False, False, False]
-    aws = {name: value for name, value in os.environ.items() if name.startswith("AWS_")}
-    # Only the driver knows where the server is.
-    theirs = aws | {"AWS_ENDPOINT_URL": f"http://{HOST}:{free_ports(1)[0]}"}
-    given = cluster.settings() | {f"spark.executorEnv.{name}": value for name, value in theirs.items()}
-    given |= {"spark.pyspark.python": "./eti/bin/python", "spark.cores.max": "2"}
-    warehouse, log = s3(), tmp_path / "log"
-    arguments = ["--archives", f"{archive}#eti", JOBS / "run.py", *inputs, "--out", warehouse]
-    with cluster.submit(given, *arguments, log=log, environment=aws) as job:
-        assert job.wait(PATIENCE) == 0, log.read_text()
-    assert Site(warehouse, None).contents() == local_rows
-
-
-def test_a_worker_killed_while_it_parses_changes_no_row(
-    cluster, archive, tripwire, inputs, local_rows, tmp_path
-):
-    cluster.have_workers(2)
     listener, to_tripwire = tripwire
     given = cluster.settings() | to_tripwire | event_log_settings(tmp_path / "events")
     given |= {"spark.pyspark.python": "./eti/bin/python", "spark.app.name": "mine", "spark.cores.max": "2"}
-    arguments = ["--archives", f"{archive}#eti", JOBS / "run.py", *inputs, "--out", tmp_path / "clustered"]
-    log = tmp_path / "log"
+    aws = {name: value for name, value in os.environ.items() if name.startswith("AWS_")}
+    # Only the driver knows where the server is.
+    theirs = aws | {"AWS_ENDPOINT_URL": f"http://{HOST}:{free_ports(1)[0]}"}
+    for_s3 = {f"spark.executorEnv.{name}": value for name, value in theirs.items()}
+    warehouse, log = s3(), tmp_path / "log"
+    arguments = ["--archives", f"{archive}#eti", JOBS / "run.py", *inputs, "--out", warehouse]
 
-    with cluster.submit(given, *arguments, log=log) as job:
+    with cluster.submit(given | for_s3, *arguments, log=log, environment=aws) as job:
         with held_task(listener, job, log) as task:
             python = psutil.Process(task["pid"])
             home = Path(python.cwd())
@@ -176,4 +162,4 @@ def test_a_worker_killed_while_it_parses_changes_no_row(
     del given["spark.executor.extraJavaOptions"]  # Spark itself adds to these.
     assert logged_events(events, "EnvironmentUpdate")[0]["Spark Properties"].items() >= given.items()
 
-    assert Site(tmp_path / "clustered", None).contents() == local_rows
+    assert Site(warehouse, None).contents() == local_rows

@@ -1,4 +1,4 @@
-"""As the executors' `sitecustomize`: a task that opens the warehouse's models reports to the test, and waits.
+"""As the executors' `sitecustomize`: a task that opens the parser's model reports to the test, and waits.
 
 The test holds the first such task until it has killed it. After that nobody listens, and tasks go on.
 """
@@ -11,7 +11,7 @@ from contextlib import suppress
 
 
 def report(event, arguments):
-    if event == "open" and "/_state/models/" in str(arguments[0]):
+    if event == "open" and str(arguments[0]).endswith("/parser/lemmas.json"):
         facts = {
             "pid": os.getpid(),
             "threads": os.environ.get("OMP_NUM_THREADS"),

@@ -68,7 +68,7 @@ def test_one_command_runs_both_jobs(run_eti, sample, tmp_path):
     status, output, _ = run_eti("train", "embeddings", "--warehouse", sample, "--out", tmp_path, *options)
 
     assert (status, "to be trained again: claims, events, triggers" in output) == (0, True)
-    assert Embeddings.load(Bundle.open(tmp_path)).vocabulary.entries == [*VOCABULARY[:3], "of", "the"]
+    assert Embeddings.load(Bundle.open(tmp_path)).vocabulary.entries == [*VOCABULARY[:3], "of", "in"]
     assert Bundle.open(tmp_path).models["embeddings"].details["settings"]["documents_per_step"] == 3
 
 

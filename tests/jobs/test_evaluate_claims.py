@@ -2,7 +2,6 @@
 
 import json
 import random
-import runpy
 from itertools import combinations, groupby
 from types import SimpleNamespace
 
@@ -186,18 +185,11 @@ def some_of_drugprot(corpora, folder):
     ("make", "measures"),
     [(biored, ["pairs", "typed"]), (some_of_bc5cdr, ["causes"]), (some_of_drugprot, ["signed"])],
 )
-def test_the_scores_are_those_of_the_independent_scorer(run_eti, shared, models, tmp_path, make, measures):
+def test_the_scores_are_those_of_the_independent_scorer(
+    run_eti, shared, orthologs, score_knowledge, models, tmp_path, make, measures
+):
     corpus = make(shared / "data/concepts", tmp_path)
-    orthologs = [
-        f"--orthologs={shared}/data/vocabulary-samples/Mus_musculus.gene_info.gz",
-        f"--orthologs={shared}/data/vocabulary-samples/homologene.tsv.gz",
-        f"--orthologs={shared}/data/vocabularies/genes/hgnc_entries.tsv.gz",
-    ]
     ours = json.loads(run_eti("evaluate", "claims", "--corpus", corpus, "--models", models, *orthologs)[1])
-    scorer = runpy.run_path(shared / "tools/score_knowledge.py")  # In this process, which has the stand-in.
-    if corpus.is_dir():
-        theirs = scorer["score_drugprot"](corpus, models)
-    else:
-        theirs = scorer["score_pubtator"](corpus, models, None)
+    theirs = score_knowledge(corpus, models)
     assert all(theirs[name] for name in measures)
     assert [ours[name]["f"] for name in measures] == pytest.approx([theirs[n] for n in measures], abs=0.01)

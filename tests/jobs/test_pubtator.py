@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 from types import SimpleNamespace
 
 import pyarrow as pa
@@ -99,18 +97,12 @@ def test_a_mistake_gets_one_line(run_eti, tmp_path, monkeypatch, command, messag
     assert message in error
 
 
-def test_the_scores_are_those_of_the_independent_scorer(run_eti, shared):
+def test_the_scores_are_those_of_the_independent_scorer(run_eti, shared, orthologs, score_knowledge):
     corpus = shared / "data/concepts/biored/Dev.PubTator"
-    orthologs = [
-        f"--orthologs={shared}/data/vocabulary-samples/Mus_musculus.gene_info.gz",
-        f"--orthologs={shared}/data/vocabulary-samples/homologene.tsv.gz",
-        f"--orthologs={shared}/data/vocabularies/genes/hgnc_entries.tsv.gz",
-    ]
     scores = json.loads(run_eti("evaluate", "mentions", "--corpus", corpus, *orthologs)[1])
     ours = {measure: overall["f"] for measure, overall in scores.items()}
     ours |= {f"{m} {type}": of_type["f"] for m in scores for type, of_type in scores[m]["by_type"].items()}
-    output = subprocess.check_output([sys.executable, shared / "tools/score_knowledge.py", corpus])
-    theirs = json.loads(output.splitlines()[-1])
+    theirs = score_knowledge(corpus)
     assert ours == pytest.approx(
         {name: f for name, f in theirs.items() if name.split()[0] in scores}, abs=0.01
     )

@@ -37,8 +37,8 @@ def test_entities(run_eti, shared):
     assert scores == pytest.approx(recorded("names", "MLEE test, entities"), abs=0.1)
 
 
-def test_mentions_identifiers_and_claims_by_the_independent_scorer(shared):
-    scores = independent(shared, "score_knowledge.py", shared / "data/concepts/biored/Test.PubTator")
+def test_mentions_identifiers_and_claims_by_the_independent_scorer(shared, score_knowledge):
+    scores = score_knowledge(shared / "data/concepts/biored/Test.PubTator")
     assert scores["mentions"] >= 87 and scores["concepts"] >= 84
     for measure, stated in recorded("names", "BioRED Test.PubTator, mentions").items():
         assert scores[measure] == pytest.approx(stated["f"], abs=0.1)
@@ -49,8 +49,8 @@ def test_mentions_identifiers_and_claims_by_the_independent_scorer(shared):
     )
 
 
-def test_actions_of_drugs_by_the_independent_scorer(shared):
-    scores = independent(shared, "score_knowledge.py", shared / "data/concepts/drugprot/development")
+def test_actions_of_drugs_by_the_independent_scorer(shared, score_knowledge):
+    scores = score_knowledge(shared / "data/concepts/drugprot/development")
     assert scores["signed"] >= 62
     assert scores["signed"] == pytest.approx(
         recorded("claims", "DrugProt development, claims")["signed"]["f"], abs=0.3
