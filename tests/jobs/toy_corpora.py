@@ -129,7 +129,8 @@ def data_folder(folder):
         "genia/train.tsv": "Zorblatin\tNN\nacts\tVBZ\n.\t.\n",
         "entities/bc2gm/train.tsv": "We\tO\nsaw\tO\np53\tB-GENE\n",
         "entities/linnaeus/train.tsv": "We\tO\nsaw\tO\nmice\tB-Species\n",
-        "concepts/bc5cdr/train.txt": pubtator({"causes": "CID", "follows": None}, 300),
+        # Trees learn only the share of side effects from so few, and a high one would outweigh the verb.
+        "concepts/bc5cdr/train.txt": pubtator({**dict.fromkeys([*BIORED, "follows"]), "causes": "CID"}, 300),
         **{f"concepts/{corpus}/train.txt": pubtator({"precedes": None}, 600) for corpus in mentions},
         **{
             f"concepts/biored/{part}.PubTator": pubtator(BIORED, 100 * number)
