@@ -1,8 +1,11 @@
 """A bundle's layers at work, in one process: text in, tables out."""
 
 import gc
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Self
 
 import pyarrow as pa
 
@@ -27,15 +30,28 @@ def collector_paused() -> Iterator[None]:
 
 
 class Pipeline:
+    _files: Mapping[str, bytes] | None = None
+    """Those of the bundle, if it came by pickle and so has no folder."""
+
     @collector_paused()
     def __init__(self, bundle: Bundle, layers: Sequence[Layer] = LAYERS) -> None:
         """A bundle that cannot be loaded, or that fails on one sentence, is refused."""
         check(bundle)
-        running = identities(bundle)
+        self._bundle, running = bundle, identities(bundle)
         self._steps = {layer: layer.load(bundle) if layer.name in running else None for layer in layers}
         with trial_of(bundle):
             for table, rows in run_layers(self._steps, Batch([Document(0, TRIAL)])).items():
                 table.conform(rows)
+
+    def __reduce__(self) -> tuple[Callable[..., "Pipeline"], tuple[Mapping[str, bytes], list[Layer]]]:
+        """Loaded models cannot be pickled, so another process gets the bundle's files, and loads its own."""
+        return _from_files, (self._files or _files_of(self._bundle), list(self._steps))
+
+    def __deepcopy__(self, _: object = None) -> Self:
+        """Nothing changes a pipeline, so a copy need not load the models again."""
+        return self
+
+    __copy__ = __deepcopy__
 
     def annotate(self, texts: str | Iterable[str]) -> dict[str, pa.Table]:
         """The tables that the parse and extract stages fill, by name.
@@ -83,6 +99,21 @@ def notices(bundle: Bundle) -> list[str]:
         for name in layer.optional
         if name in bundle.stale()
     ]
+
+
+def _files_of(bundle: Bundle) -> dict[str, bytes]:
+    bundle.check_files(*bundle.models)
+    return {name: (bundle.path / name).read_bytes() for name in bundle.files()}
+
+
+def _from_files(files: Mapping[str, bytes], layers: Sequence[Layer]) -> Pipeline:
+    with TemporaryDirectory(prefix="eti-") as folder:
+        for name, content in files.items():
+            Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, name).write_bytes(content)
+        pipeline = Pipeline(Bundle.open(Path(folder)), layers)
+    pipeline._files = files
+    return pipeline
 
 
 def _nullable(rows: pa.Table) -> pa.Table:

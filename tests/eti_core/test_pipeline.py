@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -36,3 +38,11 @@ def test_rows_carry_the_place_of_their_text(pipeline):
     assert {name: table.schema for name, table in pipeline.annotate([]).items()} == {
         name: table.schema for name, table in tables.items()
     }
+
+
+def test_a_pipeline_is_pickled_with_its_models_and_copied_without_loading_them(pipeline):
+    sent = pickle.dumps(pipeline)
+    received, text = pickle.loads(sent), "VEGF induces angiogenesis in mice."
+    assert received.annotate(text) == pipeline.annotate(text)
+    assert len(pickle.dumps(received)) == pytest.approx(len(sent), rel=0.001)
+    assert copy.copy(pipeline) is copy.deepcopy(pipeline) is pipeline
