@@ -78,7 +78,9 @@ def _left_over(frames: Frames, shape: Hashes) -> Iterator[Feature]:
     c, mentions, path = frames.pairs.context, frames.mentions, frames.pairs.bare
     word, pairs = mentions.heads[frames.triggers], frames.pair[frames.members]
     full = frames.pairs.full
-    opening = np.append(full.at(full.is_first, full.low.astype(np.uint64)).astype(np.int64), -1)
+    # A path between two triggers on one word has no step, and must not seem to open with token 0.
+    opening = np.full(len(full.tops) + 1, -1)
+    opening[full.owners[full.is_first]] = full.low[full.is_first]
     owners, dependents = c.dependents(word)
     unused = (opening[pairs].T.take(owners, axis=1) != dependents).all(axis=0)
     owners, dependents = owners[unused], dependents[unused]

@@ -72,6 +72,12 @@ def test_other_documents_in_the_batch_change_nothing(extract):
     )
 
 
+def test_the_first_word_of_a_batch_is_like_any_other(extract):
+    text = "Sustained hepatic IL-6 overexpression worsens fibrosis."
+    first, later = (extract(texts)["events"] for texts in ({5: text}, {1: "No more.", 5: text}))
+    assert first["confidence"].to_pylist() == pytest.approx(later["confidence"].to_pylist(), abs=1e-5)
+
+
 def test_a_key_follows_the_content_and_not_the_id(extract):
     def keys(pmid, text):
         return dict(columns(extract({pmid: text})["events"], "trigger", "event_key"))
