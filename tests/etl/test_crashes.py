@@ -104,6 +104,14 @@ def test_a_commit_whose_staged_files_were_removed_is_not_passed_over(site, feed,
         site.nightly(feed)
 
 
+def test_no_commit_begins_without_all_of_its_files(site):
+    here, elsewhere = f"{layout.STAGING}/task/here", f"{layout.STAGING}/task/elsewhere"
+    site.storage.write(here, b"rows")
+    assert [step.size for step in journal.prepare(site.storage, {"a": here, "b": None}).steps] == [4, None]
+    with pytest.raises(EtiError, match=f"The driver cannot see .*{elsewhere}"):
+        journal.prepare(site.storage, {"a": here, "b": elsewhere})
+
+
 VICTIM = """
 import os, signal, sys
 from etl.files.storage import Storage
