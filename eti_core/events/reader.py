@@ -93,9 +93,9 @@ class Reader(Encoder):
     """`training/reader.py` has the same network in torch."""
 
     def read(self, page: Page) -> Opinion:
-        w, states = self._floats, self._encode(page)
+        w, states = self._floats, self._encode(page, page.pair_tokens, page.trigger_tokens)
         source, target, top = (
-            self._projected(states, name, tokens)
+            states.projected(w[name], tokens)
             for name, tokens in zip(("source", "target", "top"), page.pair_tokens.T, strict=True)
         )
         trigger_type, other_type, *others = (
@@ -104,7 +104,6 @@ class Reader(Encoder):
         source, target = source + trigger_type, target + other_type
         hidden = np.maximum(source + target + top + sum(others), 0)
         edges = hidden @ w["roles"] + (source * target) @ w["products"] + w["roles.bias"]
-        hidden = states[page.trigger_tokens] @ w["trigger"] + self._tables["marks"].look_up(
-            page.trigger_hashes
-        )
+        hidden = states.projected(w["trigger"], page.trigger_tokens)
+        hidden += self._tables["marks"].look_up(page.trigger_hashes)
         return Opinion(edges, np.maximum(hidden, 0) @ w["trigger.output"] + w["trigger.bias"])

@@ -46,17 +46,22 @@ class Trees:
         write_weights(path, asdict(self))
 
     def log_odds(self, keys: Hashes) -> Doubles:
-        """From templates × examples.
+        """From templates × examples."""
+        return self.given(
+            np.array([keys[self.templates[node]] == self.keys[node] for node in self.questions])
+        )
+
+    def given(self, answers: Mask) -> Doubles:
+        """The log-odds, from `questions` × examples.
 
         All examples go down the trees together, as rows of bits: a node's row says which of them reach it.
         """
-        examples, (questions, asked) = keys.shape[1], self._questions
-        answers = np.packbits([keys[self.templates[node]] == self.keys[node] for node in questions], axis=1)
-        reached = np.zeros((len(self.keys) + 1, answers.shape[1]), np.uint8)
+        examples, asked, bits = answers.shape[1], self._questions[1], np.packbits(answers, axis=1)
+        reached = np.zeros((len(self.keys) + 1, bits.shape[1]), np.uint8)
         reached[self.roots] = 0xFF
         for nodes in self._levels:
             (no, yes), here = self.children[nodes].T, reached[nodes]
-            reached[yes] = passed = here & answers[asked[nodes]]
+            reached[yes] = passed = here & bits[asked[nodes]]
             reached[no] = here ^ passed
 
         # Each example's leaf in each tree, as a column of `_leaves`, one binary digit at a time.
@@ -66,6 +71,10 @@ class Trees:
             has_digit = np.bitwise_or.reduce(reached[self._leaves[:, columns >> digit & 1 == 1]], axis=1)
             found += found + np.unpackbits(has_digit, axis=1, count=examples)
         return sum(map(np.take, self.values[self._leaves].astype(float), found), np.zeros(examples))
+
+    @property
+    def questions(self) -> Indices:
+        return self._questions[0]
 
     @cached_property
     def _questions(self) -> tuple[Indices, Indices]:

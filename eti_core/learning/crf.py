@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eti_core.learning.arrays import Doubles, Indices
-from eti_core.learning.chains import Chains
+from eti_core.learning.chains import marginals
 from eti_core.learning.hashing import Hashes
 from eti_core.learning.sequences import Lockstep, viterbi
 from eti_core.learning.weight_table import WeightTable
@@ -43,11 +43,7 @@ class Crf:
 
     def marginals(self, scores: Doubles, sentence_bounds: Indices) -> Doubles:
         """The probability of each label at each token."""
-        chains, marginals = Chains(sentence_bounds), np.empty_like(scores)
-        in_order = scores.T.take(chains.order, axis=1)
-        found, _, _ = chains.forward_backward(in_order, self.transitions)
-        marginals[chains.order] = found.T
-        return marginals
+        return marginals(scores, self.transitions, sentence_bounds)
 
     def best_labels(self, scores: Doubles, sentence_bounds: Indices) -> Indices:
         emissions = scores.astype(np.float32)

@@ -7,8 +7,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from eti_core.learning.arrays import Floats, Indices
-from eti_core.learning.graphs import Function, Graph
+from eti_core.learning.arrays import Floats, Indices, distinct
+from eti_core.learning.graphs import Linear
 from eti_core.learning.hashing import Hashes, join
 from eti_core.learning.lstm import BYTES, BiLstm
 from eti_core.learning.weight_table import WeightTable
@@ -29,41 +29,57 @@ class Sentences:
 
 
 @dataclass(frozen=True)
+class States:
+    """Those of some of a page's tokens. `rows` has the row of each such token."""
+
+    values: Floats
+    rows: Indices
+
+    def projected(self, weights: Floats, tokens: Indices) -> Floats:
+        """These tokens' states times the weights, worked out once for each token."""
+        places, codes = distinct(tokens)
+        return (self.values[self.rows[tokens[places]]] @ weights)[codes]
+
+
+@dataclass(frozen=True)
 class Encoder:
     """`encoder_training.py` has the same network in torch."""
 
     weights: Mapping[str, np.ndarray]
 
-    def _encode(self, page: Sentences) -> Floats:
-        """Each token's state, mixed with those of its head and its dependents."""
-        keys = join("token", page.words, *page.token_hashes.T)
-        _, tokens, codes = np.unique(keys, return_index=True, return_inverse=True)
+    def _encode(self, page: Sentences, *wanted: Indices) -> States:
+        """The states of the wanted tokens, each mixed with those of its head and its dependents."""
+        tokens, codes = distinct(join("token", page.words, *page.token_hashes.T))
         described = sum(self._tables["tokens"].look_up(hashes) for hashes in page.token_hashes[tokens].T)
         states = self._lstm(np.hstack([page.vectors[page.words[tokens]], described]), codes, page.bounds)
-        count, (own, of_dependents) = len(states), self._mixing(states, page.heads)
-        dependents = sparse.csc_array(
-            (np.ones(count, np.float32), page.heads, np.arange(count + 1)), (count, count)
-        )
-        own += dependents @ of_dependents
-        return np.maximum(own, 0, out=own)
 
-    def _projected(self, states: Floats, name: str, tokens: Indices) -> Floats:
-        """These tokens' states times the named weights, worked out once for each token."""
-        distinct, places = np.unique(tokens, return_inverse=True)
-        return (states[distinct] @ self._floats[name])[places]
+        is_wanted = np.zeros(len(states), bool)
+        is_wanted[np.concatenate(wanted, axis=None)] = True
+        rows, dependents = is_wanted.cumsum() - 1, np.flatnonzero(is_wanted[page.heads])
+        mixed = self._from_self(np.hstack([states[is_wanted], states[page.heads[is_wanted]]]))
+        links = (
+            np.ones(len(dependents), np.float32),
+            rows[page.heads[dependents]],
+            np.arange(len(dependents) + 1),
+        )
+        mixed += sparse.csc_array(links, (len(mixed), len(dependents))) @ self._from_dependents(
+            states[dependents]
+        )
+        return States(np.maximum(mixed, 0, out=mixed), rows)
 
     @cached_property
     def _lstm(self) -> BiLstm:
         return BiLstm(self._floats)
 
     @cached_property
-    def _mixing(self) -> Function:
-        """From the states and heads: what each token gets from itself and its head, and gives to its head."""
-        w, graph = self._floats, Graph()
-        states, heads = graph.input(BYTES.dtype), graph.input(np.int64)
-        with_heads = graph("Concat", states, graph("Gather", states, heads), axis=1)
-        own = graph.product(with_heads, np.vstack([w["own"], w["head"]]), w["own.bias"], BYTES)
-        return graph.function(own, graph.product(states, w["dependents"], None, BYTES))
+    def _from_self(self) -> Linear:
+        """Of a token's state beside its head's."""
+        w = self._floats
+        return Linear(np.vstack([w["own"], w["head"]]), w["own.bias"], BYTES)
+
+    @cached_property
+    def _from_dependents(self) -> Linear:
+        return Linear(self._floats["dependents"], None, BYTES)
 
     @cached_property
     def _floats(self) -> dict[str, Floats]:

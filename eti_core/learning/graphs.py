@@ -101,15 +101,17 @@ class Graph:
             "Max", *(self.product(value, *piece, precision) for piece in zip(weights, bias, strict=True))
         )
 
-    def function(self, *outputs: Value) -> Function:
-        """It runs on one thread, since Spark gives each core a process of its own."""
+    def function(self, *outputs: Value, in_blocks: bool = False) -> Function:
+        """It runs on one thread, since Spark gives each core a process of its own.
+
+        One that is called `in_blocks` of a bounded size keeps its memory from call to call.
+        """
         results = list(map(helper.make_empty_tensor_value_info, outputs))
         graph = helper.make_graph(self._nodes, "eti", self._inputs, results, self._constants)
         model = helper.make_model(graph, ir_version=9, opset_imports=[_ONNX, _EXTRAS])
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.enable_mem_pattern = 1, False
-        # Its own pool would keep, for each graph, the most memory that the graph ever needed.
-        options.enable_cpu_mem_arena = False
+        options.enable_cpu_mem_arena = in_blocks
         # Its rewriting would change what is rounded from one of its releases to the next.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         session = onnxruntime.InferenceSession(model.SerializeToString(), options, ["CPUExecutionProvider"])

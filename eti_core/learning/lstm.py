@@ -12,7 +12,7 @@ WAYS = ("forwards", "backwards")
 BYTES = Precision(limit=1)
 """An LSTM's states lie between -1 and 1."""
 # Enough for fast products of matrices, and few enough that a step's arrays stay in the processor's cache.
-SENTENCES_PER_BLOCK = 192
+SENTENCES_PER_BLOCK = 320
 
 
 class Lstm:
@@ -33,7 +33,7 @@ class Lstm:
         written = graph("Mul", graph("Sigmoid", write), graph("Tanh", candidate))
         cell = graph("Add", graph("Mul", graph("Sigmoid", forget), cell), written)
         hidden = graph("Mul", graph("Sigmoid", output), graph("Tanh", cell))
-        self._step = graph.function(graph.narrow(hidden, precision), cell)
+        self._step = graph.function(graph.narrow(hidden, precision), cell, in_blocks=True)
 
     def fill(self, states: np.ndarray, inputs: Floats, codes: Indices, steps: list[Indices]) -> None:
         shares = self._shares(inputs)

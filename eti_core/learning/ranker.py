@@ -83,22 +83,28 @@ class Ranker:
             return []
         rows = np.concatenate(groups)
         scores = [
-            self.trees.log_odds(self._answers(part))
+            self.trees.given(self._answers(part))
             for part in np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE))
         ]
         chances = _softmax(np.concatenate(scores), _owners(groups))
         return [chances[start:stop] for start, stop in pairwise(accumulate(map(len, groups), initial=0))]
 
-    def _answers(self, rows: Floats) -> np.ndarray:
-        """Tests × rows."""
-        answers = np.empty((len(self.columns), len(rows)), np.uint8)
-        for column, tests in self._tests.items():
-            answers[tests] = rows[:, column].astype(float) > self.thresholds[tests, None]
+    def _answers(self, rows: Floats) -> Mask:
+        """The trees' questions × rows."""
+        answers, columns = (
+            np.empty((len(self.trees.questions), len(rows)), bool),
+            rows.T.astype(float, order="C"),
+        )
+        for column, questions, thresholds in self._questions:
+            answers[questions] = columns[column] > thresholds
         return answers
 
     @cached_property
-    def _tests(self) -> dict[int, Indices]:
-        return {column: np.flatnonzero(self.columns == column) for column in set(self.columns.tolist())}
+    def _questions(self) -> list[tuple[int, Indices, Doubles]]:
+        """Each column, with the questions on it and their thresholds."""
+        tests = self.trees.templates[self.trees.questions]
+        asked = {c: np.flatnonzero(self.columns[tests] == c) for c in set(self.columns[tests].tolist())}
+        return [(column, own, self.thresholds[tests[own], None]) for column, own in asked.items()]
 
 
 def _owners(groups: Sequence[Floats]) -> Indices:

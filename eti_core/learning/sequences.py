@@ -5,7 +5,7 @@ from itertools import pairwise, takewhile
 
 import numpy as np
 
-from eti_core.learning.arrays import Floats, Indices
+from eti_core.learning.arrays import Floats, Indices, ranges
 
 # Few enough that a step's arrays stay in the processor's cache.
 SENTENCES_PER_BLOCK = 768
@@ -19,13 +19,13 @@ class Lockstep:
 
     def __init__(self, bounds: Indices) -> None:
         lengths = np.diff(bounds)
-        rank = np.argsort(np.argsort(-lengths, kind="stable"))
-        sentences = np.repeat(np.arange(len(lengths)), lengths)
-        places = np.arange(bounds[-1]) - bounds[sentences]
+        order = np.argsort(-lengths, kind="stable")
+        running = len(lengths) - np.bincount(lengths).cumsum()[:-1]
+        places, ranks = ranges(np.zeros_like(running), running)
         self.sentences = len(lengths)
-        self.forwards = np.lexsort((rank[sentences], places))
-        self.backwards = (bounds[sentences + 1] - 1 - places)[self.forwards]
-        self._edges = np.append(0, np.cumsum(np.bincount(places))).tolist()
+        self.forwards = bounds[order][ranks] + places
+        self.backwards = bounds[order + 1][ranks] - 1 - places
+        self._edges = np.append(0, np.cumsum(running)).tolist()
 
     def steps(self, order: Indices) -> Iterator[Indices]:
         return (order[start:stop] for start, stop in pairwise(self._edges))

@@ -15,9 +15,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from eti_core.bundle import Bundle
-from eti_core.learning.arrays import Floats, Indices, ranges
-from eti_core.learning.chains import Chains
+from eti_core.learning.arrays import Floats, Indices, distinct, ranges
+from eti_core.learning.chains import marginals
 from eti_core.learning.graphs import FLOATS, Linear
+from eti_core.learning.hashing import join
 from eti_core.learning.lstm import BYTES, WAYS, BiLstm
 from eti_core.learning.sequences import Lockstep, viterbi
 from eti_core.learning.strings import Strings, stable_hash
@@ -91,12 +92,9 @@ class Tagging(NamedTuple):
 
     def chances(self) -> Floats:
         """The probability of each label for each token."""
-        scores, chains = self.emissions.copy(), Chains(self.bounds)
+        scores = self.emissions.copy()
         scores[self.bounds[:-1]] += self.transitions[0]
-        in_order = scores.take(chains.order, axis=0).T.copy()
-        chances = np.empty_like(scores)
-        chances[chains.order] = chains.forward_backward(in_order, self.transitions)[0].T
-        return chances
+        return marginals(scores, self.transitions, self.bounds)
 
 
 def spans_of(labels: Indices) -> tuple[Indices, Indices, Indices]:
@@ -154,12 +152,9 @@ class EntityTagger:
         spellings = spelling_matrix(words.values, len(weights["spelling"])) @ weights["spelling"]
         if not self.reads_hints:
             return np.hstack([vectors, spellings]), words.codes.astype(np.int64)
-        pairs = np.column_stack([words.codes, reading.glosses.codes])
-        keys = np.hstack([pairs.view(np.uint8), np.packbits(reading.hints, axis=1)])
-        _, tokens, codes = np.unique(
-            keys.view(f"V{keys.shape[1]}").ravel(), return_index=True, return_inverse=True
-        )
-        word, gloss = pairs[tokens].T
+        flags = np.packbits(reading.hints, axis=1).T
+        tokens, codes = distinct(join("token", words.codes, reading.glosses.codes, *flags))
+        word, gloss = words.codes[tokens], reading.glosses.codes[tokens]
         hints = self._hints(reading.hints[tokens].astype(np.float32))
         return np.hstack([(vectors[word] + vectors[gloss]) / 2, spellings[word], hints]), codes
 

@@ -7,7 +7,7 @@ from spacy.attrs import NORM, ORTH
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from eti_core.learning.arrays import Floats, Indices
+from eti_core.learning.arrays import Floats, Indices, distinct
 from eti_core.learning.graphs import FLOATS, Graph
 from eti_core.syntax.spacy_parts import Maxout, Model, columns_of, layers_of
 
@@ -24,12 +24,14 @@ class Embedding:
         graph = Graph()
         parts = [graph.input() for _ in self._tables]
         parts += [graph.product(graph.input(), projection) for projection in self._projections]
-        self._run = graph.function(self.layer.apply(graph, graph("Concat", *parts, axis=1), FLOATS))
+        self._run = graph.function(
+            self.layer.apply(graph, graph("Concat", *parts, axis=1), FLOATS), in_blocks=True
+        )
 
     def __call__(self, docs: Sequence[Doc]) -> tuple[Floats, Indices]:
         """A row for each distinct word, and each token's row. `'s` is a different word for each norm."""
         spellings, norms = columns_of(docs, ORTH, NORM)
-        _, firsts, rows = np.unique(spellings ^ norms << np.uint64(1), return_index=True, return_inverse=True)
+        firsts, rows = distinct(spellings ^ norms << np.uint64(1))
         words = Doc(self._vocab, words=[self._vocab.strings[key] for key in spellings[firsts].tolist()])
         words.from_array([NORM], norms[firsts])  # type: ignore[arg-type]
         keys = words.to_array([*WORD_ATTRIBUTES, getattr(self._vocab.vectors, "attr", ORTH)])

@@ -28,7 +28,10 @@ class Encoder:
             neighbours = (graph.rows(narrow, *cut) for cut in ((0, -2), (1, -1), (2, None)))
             windows = graph("Concat", *neighbours, axis=1)
             tokens = graph("Add", layer.apply(graph, windows, precision), graph.rows(tokens, 1, -1))
-        self._reach, self._run = len(layers), graph.function(graph.narrow(tokens, self.precision))
+        self._reach, self._run = (
+            len(layers),
+            graph.function(graph.narrow(tokens, self.precision), in_blocks=True),
+        )
 
     def __call__(self, embeddings: Floats, words: Indices, bounds: Indices) -> np.ndarray:
         """A row for each token, at `precision`.

@@ -124,7 +124,7 @@ class TransitionParser:
             states, weights.reshape(len(weights), -1, len(self.output)), self.hidden_bias, precision
         )
         biases = graph("Gather", self._biases, graph.input(np.int64))
-        return graph.function(graph("Gemm", hidden, self.output, biases))
+        return graph.function(graph("Gemm", hidden, self.output, biases), in_blocks=True)
 
     @cached_property
     def _forced(self) -> Indices:

@@ -11,6 +11,9 @@ ENVIRONMENT = {
     # Otherwise glibc hands each large array back to the kernel, and the next batch pays for its pages again.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+    # Look-ups jump about in large tables, which is quicker if the heap has huge pages.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
+    "MALLOC_TOP_PAD_": str(16 << 20),
     # With one heap, what Arrow has freed serves NumPy too, so their peaks do not add up.
     "MALLOC_ARENA_MAX": "1",
     "ARROW_DEFAULT_MEMORY_POOL": "system",

@@ -7,7 +7,7 @@ import numpy as np
 
 from eti_core.claims.pairs.candidates import Candidates
 from eti_core.events.pairs import DISTANCES
-from eti_core.learning.arrays import Floats, Indices, ranges
+from eti_core.learning.arrays import Floats, Indices, covered, ranges
 from eti_core.learning.encoder import Encoder, Sentences
 from eti_core.learning.hashing import Hashes, join
 
@@ -69,16 +69,19 @@ class PairReader(Encoder):
 
     def read(self, page: Page) -> Floats:
         """For each pair, the score of each of `ANSWERS`."""
-        w, states, marks = self._floats, self._encode(page), self._tables["marks"]
+        w, marks, (starts, stops) = self._floats, self._tables["marks"], page.stretches.T
+        between = np.flatnonzero(covered(starts, stops, len(page.words)))
+        states = self._encode(page, page.pair_tokens, page.step_tokens, between)
         first, second, top = (
-            self._projected(states, name, tokens)
+            states.projected(w[name], tokens)
             for name, tokens in zip(("first", "second", "top"), page.pair_tokens.T, strict=True)
         )
-        steps = self._projected(states, "step", page.step_tokens) + marks.look_up(page.step_hashes)
+        steps = states.projected(w["step"], page.step_tokens) + marks.look_up(page.step_hashes)
         path = _highest(steps, page.step_bounds[:-1], page.step_bounds[1:])
-        between = _highest(states @ w["between"], *page.stretches.T)
+        rows = states.rows[starts]
+        stretch = _highest(states.values @ w["between"], rows, rows + stops - starts)
         described = sum(marks.look_up(hashes) for hashes in page.pair_hashes.T)
-        hidden = np.maximum(first + second + top + path + between + described, 0)
+        hidden = np.maximum(first + second + top + path + stretch + described, 0)
         hidden = np.maximum(hidden @ w["hidden"] + (first * second) @ w["products"] + w["hidden.bias"], 0)
         return hidden @ w["output"] + w["output.bias"]
 
