@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from glob import iglob
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -126,8 +127,9 @@ def _contents(path: Path) -> str:
     """A hash of a file, or of the names and bytes of a folder's visible files."""
     if path.is_file():
         return fingerprint(path)
-    files = (file for file in path.rglob("[!.]*") if file.is_file() and file.suffix != ".pyc")
-    return fingerprint({file.relative_to(path).as_posix(): file for file in files})
+    # Unlike `Path.rglob`, this follows links to folders, as the corpora's readers do.
+    found = {name: path / name for name in iglob("**", root_dir=path, recursive=True)}  # noqa: PTH207
+    return fingerprint({name: f for name, f in found.items() if f.is_file() and f.suffix != ".pyc"})
 
 
 def _eti(words: list[str]) -> None:

@@ -75,7 +75,7 @@ def _training(trial: bool) -> list[Step]:
     return [
         Step("embeddings", embeddings, ("embeddings",), code=("embeddings", "models/parser/spacy/tokenizer")),
         Step("parser", [parser], ("parser",), code=("syntax", "corpora", "learning", "parses")),
-        Step("vocabulary", [vocabulary], ("vocabulary",), code=("vocabulary",)),
+        Step("vocabulary", [vocabulary], ("vocabulary",), code=("vocabulary", "learning/hashing.py")),
         Step("names", [names], ("names", "grounding"), ("parser", "vocabulary"), ("names",)),
         Step("triggers", [_train("triggers", *events)], ("triggers",), ("names", "embeddings"), ("events",)),
         Step("events", [_train("events", *events)], ("events",), ("triggers",)),

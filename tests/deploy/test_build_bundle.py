@@ -18,7 +18,7 @@ from eti_core.errors import EtiError
 from eti_core.tables import rows_of
 from jobs.build_bundle import build
 from jobs.build_bundle.build import Build
-from jobs.build_bundle.recipe import recipe
+from jobs.build_bundle.recipe import Step, recipe
 from tests.etl.standalone import kill_tree
 from tests.jobs.toy_corpora import data_folder
 
@@ -173,6 +173,20 @@ def test_a_new_input_repeats_the_steps_that_read_it_and_those_after_them(moved, 
     assert to_train() == again
 
 
+def test_a_change_behind_a_linked_folder_repeats_its_step(tmp_path, monkeypatch):
+    def run(text):
+        (tmp_path / "elsewhere/a.txt").write_text(text)
+        Build([Step("read", [["read", Path("corpus")]])], tmp_path, tmp_path / "bundle").run()
+        return len(commands)
+
+    commands = []
+    monkeypatch.setattr(build, "_eti", commands.append)
+    for folder in ("corpus", "elsewhere"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "corpus/GeniaRaw").symlink_to(tmp_path / "elsewhere")
+    assert [run("Old."), run("Old."), run("New.")] == [1, 1, 2]
+
+
 def test_other_options_repeat_their_steps(to_train):
     assert to_train(trial=False) == ["embeddings", "parser", "names", *ABOVE_NAMES]
 
@@ -183,6 +197,25 @@ def test_other_settings_in_the_source_repeat_their_step(to_train, tmp_path, monk
     assert to_train() == []
     (build.SOURCE / "claims/training/fitting.py").write_text("")
     assert to_train() == ["claims"]
+
+
+def test_another_hash_repeats_the_vocabulary_whose_sieve_stores_hashes(tmp_path, monkeypatch):
+    def run(source):
+        (tmp_path / "learning/hashing.py").write_text(source)
+        Build([recipe()[STEPS.index("vocabulary")]], tmp_path, tmp_path / "bundle").run()
+        return len(commands)
+
+    commands = []
+    monkeypatch.setattr(build, "_eti", commands.append)
+    monkeypatch.setattr(build, "SOURCE", tmp_path)
+    monkeypatch.setattr(Build, "_made", lambda self, step: ["whole"])
+    for folder in ("learning", "vocabularies"):
+        (tmp_path / folder).mkdir()
+    assert [run("old"), run("old"), run("new")] == [1, 1, 2]
+
+
+def test_all_the_source_that_the_steps_watch_exists():
+    assert [part for step in recipe() for part in step.code if not (build.SOURCE / part).exists()] == []
 
 
 def test_a_damaged_model_is_trained_and_scored_again(built, moved, capsys):
