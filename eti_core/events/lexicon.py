@@ -22,7 +22,7 @@ NAME_WORDS, REACTIONS, ASPECTS = (
 )
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 15)
 def says(words: str, *kinds: str) -> bool:
     """Whether the words are in one of these lists of `signs`."""
     return _any_of(kinds).fullmatch(words.lower()) is not None

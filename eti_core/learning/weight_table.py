@@ -7,19 +7,22 @@ from scipy import sparse
 from eti_core.learning.arrays import Floats
 from eti_core.learning.hashing import BITS, MIXER, Hashes
 
+SMALL = 20_000
+
 
 class WeightTable:
     """A row of `weights` for each of `keys`, and zeros for any other key.
 
-    Keys are whole hashes, or their `columns_of`, which may collide but are found three times as fast.
+    Keys are whole hashes, or their `columns_of`, which may collide but are found three times as fast,
+    through an index with a cell for every column. A small table is not worth that memory.
     Arrow's `index_in` would build a hash table anew for every batch.
     """
 
     def __init__(self, keys: Hashes | NDArray[np.int32], weights: np.ndarray) -> None:
         self._mixed: Hashes | None = None
-        if keys.dtype == np.uint64:
+        if keys.dtype == np.uint64 or len(keys) < SMALL:
             # Keys rise, so a search starts at the first with the same high bits, and soon ends.
-            mixed, bits = np.multiply(keys, MIXER), len(keys).bit_length() + 3
+            mixed, bits = _mixed(keys), len(keys).bit_length() + 3
             order, self._shift = np.argsort(mixed), np.uint64(64 - bits)
             self._mixed, weights = np.append(mixed[order], ~np.uint64(0)), weights[order]
             counts = np.bincount((mixed >> self._shift).view(np.int64), minlength=2**bits)
@@ -40,7 +43,7 @@ class WeightTable:
     def _rows(self, keys: np.ndarray) -> np.ndarray:
         if self._mixed is None:
             return self._index.take(keys)
-        mixed = keys * MIXER
+        mixed = _mixed(keys)
         rows = self._index.take((mixed >> self._shift).view(np.int64))
         found = self._mixed.take(rows)
         searching = np.flatnonzero(found < mixed)
@@ -50,3 +53,7 @@ class WeightTable:
             searching = searching[found[searching] < mixed[searching]]
         rows[found != mixed] = len(self._mixed) - 1
         return rows
+
+
+def _mixed(keys: np.ndarray) -> Hashes:
+    return np.multiply(keys, MIXER, dtype=np.uint64, casting="unsafe")

@@ -36,7 +36,7 @@ LONGEST_CACHED_WORD = 50
 """The cache is bounded by its number of words, whatever their lengths."""
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=40_000)
 def spelling(word: str) -> NDArray[np.int32]:
     """The rows of the spelling table that describe a word: itself, its shape, its ends and its parts."""
     from spacy.lang.lex_attrs import word_shape  # Slow to import, and extraction reads only our vectors.

@@ -1,5 +1,6 @@
 """Sentences, tokens, tags and dependencies from a spaCy pipeline, as columns."""
 
+import gc
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -28,8 +29,8 @@ from eti_core.syntax.transitions import MAY_START_SENTENCE, STARTS_SENTENCE, WIT
 MODEL, FEATURE_VERSION = "parser", 2
 """Version 1 has the same networks, but runs in floats throughout."""
 PIPELINE, LEMMAS = "spacy", "lemmas.json"
-# spaCy remembers every string that it has seen, so past this many the pipeline is loaded afresh.
-MAX_STRINGS = 500_000
+# spaCy remembers every string that it has seen, so after this many new ones the pipeline is loaded afresh.
+MAX_STRINGS = 50_000
 # Long strings fill memory sooner, so the characters of tokens that are longer than any word count too.
 MAX_LONG_TOKEN_CHARS, LONGEST_WORD = 10_000_000, 50
 # spaCy takes some 8 KB for a passage, however short. A batch of abstracts has far fewer than this.
@@ -78,7 +79,16 @@ class Syntax:
             nlp = spacy.load(Path(folder, PIPELINE), exclude=self._unread)
         nlp.tokenizer.max_cache_size = CACHED_CHUNKS  # type: ignore[union-attr]
         self.nlp, self._networks = nlp, networks_of(nlp, self._in_bytes)
-        self._long_token_chars = 0
+        self._own_strings, self._long_token_chars = len(nlp.vocab.strings), 0
+
+    def _reload(self) -> None:
+        """The old pipeline has cycles, and a Spark worker has frozen it, so it would not go by itself."""
+        self._load()
+        was_frozen = gc.get_freeze_count() > 0
+        gc.unfreeze()
+        gc.collect()
+        if was_frozen:
+            gc.freeze()
 
     def parse(self, documents: Sequence[Document]) -> pa.Table:
         """The `sentences` table, of documents that are sorted by `pmid`."""
@@ -92,8 +102,9 @@ class Syntax:
         return sentences.add_column(1, "sentence_id", [number_within(sentences["pmid"].to_numpy())])
 
     def _parse_portion(self, passages: Sequence[Passage]) -> pa.Table:
-        if len(self.nlp.vocab.strings) > MAX_STRINGS or self._long_token_chars > MAX_LONG_TOKEN_CHARS:
-            self._load()
+        new_strings = len(self.nlp.vocab.strings) - self._own_strings
+        if new_strings > MAX_STRINGS or self._long_token_chars > MAX_LONG_TOKEN_CHARS:
+            self._reload()
         docs = [self.nlp.tokenizer(passage.text) for passage in passages]
         passage_bounds = bounds_of(docs)
         words, *rest = columns_of(docs, ORTH, IDX, LENGTH)

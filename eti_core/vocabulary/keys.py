@@ -72,7 +72,7 @@ _RULES = [
 """A rule is tried only on a word that holds its sign, which is far quicker to look for."""
 
 
-@lru_cache(1 << 16)
+@lru_cache(40_000)
 def key(name: str) -> str:
     """Made word by word, so the key of several tokens is their keys joined. Punctuation's is empty."""
     if not name.isascii():

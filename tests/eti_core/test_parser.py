@@ -1,4 +1,6 @@
+import gc
 import shutil
+import weakref
 
 import pytest
 from hypothesis import given
@@ -110,7 +112,13 @@ def test_spacy_forgets_strings_past_a_limit_even_once_the_bundle_is_gone(tmp_pat
     parser.parse([Document(1, f"Xq17zzkinase {'ACGT' * 20}")])
     assert "Xq17zzkinase" in parser.syntax.nlp.vocab.strings
     monkeypatch.setattr(f"eti_core.syntax.model.{limit}", 0)
-    assert parser.parse(documents).sentences == before
+    old = weakref.ref(parser.syntax.nlp)
+    gc.freeze()
+    try:
+        assert parser.parse(documents).sentences == before
+        assert old() is None and gc.get_freeze_count()
+    finally:
+        gc.unfreeze()
     assert "Xq17zzkinase" not in parser.syntax.nlp.vocab.strings
 
 

@@ -36,6 +36,13 @@ def test_a_weight_table_answers_as_a_dict_does(size):
     assert found.reshape(-1, 2).tolist() == [known.get(key, [0, 0]) for key in hashes.tolist()]
 
 
+@pytest.mark.parametrize("size", [3, 30_000, 70_000])
+def test_a_table_of_columns_finds_each_of_its_own_and_no_other(size):
+    keys = np.arange(size, dtype=np.int32) * 2
+    found = WeightTable(keys, keys[:, None] + 1).look_up(np.arange(2 * size)).reshape(-1, 2)
+    assert (found[:, 0] == keys + 1).all() and not found[:, 1].any()
+
+
 def test_training_and_prediction_see_the_same_features():
     def hashes(*columns):
         return np.array(columns, np.uint64) << np.uint64(64 - BITS)
